@@ -1,0 +1,61 @@
+/* Compiler spellings and size arithmetic that every layer uses. */
+#ifndef FF_COMMON_H
+#define FF_COMMON_H
+
+#include <stdatomic.h>
+
+#include "fastfill.h"
+
+/* Shared between the core's files, and invisible outside the library that holds them. */
+#define FF_INTERNAL FASTFILL_HIDDEN
+
+#if defined(__GNUC__) || defined(__clang__)
+#define FF_NOINLINE __attribute__((noinline))
+#define FF_TARGET(features) __attribute__((target(features)))
+#else
+#define FF_NOINLINE __declspec(noinline)
+#define FF_TARGET(features)
+#endif
+
+#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#define FF_X86_64 1
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define FF_AARCH64 1
+#endif
+
+#define FF_LOAD(variable) atomic_load_explicit(&(variable), memory_order_relaxed)
+#define FF_STORE(variable, value) atomic_store_explicit(&(variable), value, memory_order_relaxed)
+
+#define FF_KIB ((size_t)1024)
+#define FF_MIB (1024 * FF_KIB)
+#define FF_LINE ((size_t)64)
+#define FF_HUGE_PAGE (2 * FF_MIB)
+
+/* No object is larger, so adding headers and alignment to a checked size cannot wrap. */
+#define FF_MAX_SIZE ((size_t)PTRDIFF_MAX)
+
+static inline size_t ff_min(size_t a, size_t b) { return a < b ? a : b; }
+static inline size_t ff_max(size_t a, size_t b) { return a > b ? a : b; }
+
+/* `unit` is a power of two. */
+static inline size_t ff_round_up(size_t size, size_t unit) {
+    return (size + unit - 1) & ~(unit - 1);
+}
+
+/* Bytes from `address` up to the next multiple of `unit`, a power of two. */
+static inline size_t ff_gap_to(const void *address, size_t unit) {
+    return (size_t)(0 - (uintptr_t)address) & (unit - 1);
+}
+
+/* The least multiple of `size` that `unit`, a power of two, divides is `size` times this. */
+static inline size_t ff_copies_to_align(size_t size, size_t unit) {
+    return unit / ff_min(size & (0 - size), unit);
+}
+
+/* False if the product exceeds FF_MAX_SIZE. Small factors skip the division. */
+static inline bool ff_multiply(size_t a, size_t b, size_t *product) {
+    *product = a * b;
+    return (a | b) >> (sizeof(size_t) * 4 - 1) == 0 || b == 0 || a <= FF_MAX_SIZE / b;
+}
+
+#endif

@@ -1,0 +1,85 @@
+/* The public functions that allocate and fill: each checks its arguments and hands over. */
+#include "fill/contiguous.h"
+#include "fill/strided.h"
+#include "memory/block.h"
+#include "memory/pool.h"
+#include "runtime.h"
+
+/* What "unspecified" contents are: the poison, or NULL for whatever is there. */
+static const ff_pattern *unspecified(ff_pattern *storage) {
+    if (!FF_LOAD(ff_poison)) return NULL;
+    ff_pattern_from_words(storage, UINT64_MAX, UINT64_MAX);
+    return storage;
+}
+
+static inline void *allocate(size_t size, size_t align, const ff_pattern *pattern,
+                             fastfill_paging paging) {
+    if (size > FF_MAX_SIZE || align > FASTFILL_MAX_ALIGN || (align & (align - 1))) return NULL;
+    return ff_pool_allocate(size, ff_max(align, FASTFILL_MIN_ALIGN), pattern, paging);
+}
+
+void *fastfill_allocate(size_t size, size_t align) {
+    ff_ensure_started();
+    ff_pattern storage;
+    return allocate(size, align, unspecified(&storage), FASTFILL_PAGING_AUTO);
+}
+
+void *fastfill_allocate_zeroed(size_t size, size_t align) {
+    return fastfill_allocate_filled(size, "", 1, align, FASTFILL_PAGING_AUTO);
+}
+
+void *fastfill_allocate_filled(size_t count, const void *element, size_t element_size, size_t align,
+                               fastfill_paging paging) {
+    ff_ensure_started();
+    size_t size;
+    if (!ff_multiply(count, element_size, &size)) return NULL;
+    ff_pattern storage;
+    const ff_pattern *pattern = &storage;
+    if (element && size)
+        ff_pattern_init(&storage, element, element_size);
+    else if (paging == FASTFILL_PAGING_EAGER && !FF_LOAD(ff_poison))
+        ff_pattern_from_words(&storage, 0, 0); /* writing is what makes pages resident */
+    else
+        pattern = unspecified(&storage);
+    return allocate(size, align, pattern, paging);
+}
+
+void *fastfill_reallocate(void *block, size_t size) {
+    if (!block) return fastfill_allocate(size, 0);
+    ff_pattern storage;
+    return size > FF_MAX_SIZE ? NULL : ff_pool_reallocate(block, size, unspecified(&storage));
+}
+
+void fastfill_free(void *block) {
+    if (block) ff_pool_free(block);
+}
+
+size_t fastfill_size(const void *block) { return block ? ff_block_of(block)->size : 0; }
+
+fastfill_stats fastfill_get_stats(void) {
+    ff_ensure_started();
+    return ff_pool_stats();
+}
+
+fastfill_status fastfill_fill(void *destination, size_t count, const void *element,
+                              size_t element_size) {
+    size_t size;
+    if (!ff_multiply(count, element_size, &size)) return FASTFILL_INVALID;
+    if (!size) return FASTFILL_OK;
+    if (!destination || !element) return FASTFILL_INVALID;
+    ff_ensure_started();
+    ff_pattern pattern;
+    ff_pattern_init(&pattern, element, element_size);
+    ff_fill(destination, size, &pattern, false);
+    return FASTFILL_OK;
+}
+
+fastfill_status fastfill_fill_strided(void *destination, int ndim, const ptrdiff_t *shape,
+                                      const ptrdiff_t *strides, const void *element,
+                                      size_t element_size) {
+    if (!destination || !element || ndim < 0 || ndim > FASTFILL_MAX_DIMS ||
+        (ndim && (!shape || !strides)))
+        return FASTFILL_INVALID;
+    ff_ensure_started();
+    return ff_fill_strided(destination, ndim, shape, strides, element, element_size);
+}

@@ -1,0 +1,30 @@
+#include "x86.h"
+
+#ifdef FF_X86_64
+#include <immintrin.h>
+
+FF_TARGET("avx2") static void store(char *line, size_t count, const unsigned char *vector) {
+    __m256i value = _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)vector));
+    for (__m256i *at = (__m256i *)line; count; count--, at += 2) {
+        _mm256_store_si256(at, value);
+        _mm256_store_si256(at + 1, value);
+    }
+}
+
+FF_TARGET("avx2") static void stream(char *line, size_t count, const unsigned char *vector) {
+    __m256i value = _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)vector));
+    for (__m256i *at = (__m256i *)line; count; count--, at += 2) {
+        _mm256_stream_si256(at, value);
+        _mm256_stream_si256(at + 1, value);
+    }
+    _mm_sfence();
+}
+
+bool ff_kernel_avx2(ff_kernel *kernel, size_t uncached_from) {
+    if (!ff_x86_has_avx2()) return false;
+    *kernel = (ff_kernel){.name = "avx2", .store = store, .stream = {stream, uncached_from}};
+    ff_x86_add_special_lines(kernel, uncached_from);
+    return true;
+}
+
+#endif

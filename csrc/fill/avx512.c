@@ -1,0 +1,46 @@
+/* AVX-512. Streaming is bound by memory, not width, so AVX2's loop serves for that. */
+#include "x86.h"
+
+#ifdef FF_X86_64
+#include <immintrin.h>
+
+FF_TARGET("avx512f") static void store(char *line, size_t count, const unsigned char *vector) {
+    __m512i value = _mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)vector));
+    for (; count >= 4; count -= 4, line += 4 * FF_LINE) {
+        _mm512_store_si512(line, value);
+        _mm512_store_si512(line + FF_LINE, value);
+        _mm512_store_si512(line + 2 * FF_LINE, value);
+        _mm512_store_si512(line + 3 * FF_LINE, value);
+    }
+    for (; count; count--, line += FF_LINE) _mm512_store_si512(line, value);
+}
+
+FF_TARGET("avx512bw")
+static inline void store_masked(char *at, const ff_stencil *stencil, size_t phase, size_t size) {
+    __mmask64 mask = _mm512_movepi8_mask(_mm512_loadu_si512(stencil->written + phase));
+    _mm512_mask_storeu_epi8(at, mask & (~0ull >> (FF_LINE - size)),
+                            _mm512_loadu_si512(stencil->bytes + phase));
+}
+
+/* One store writes all of a line's elements, and the bytes between them are not touched. */
+FF_TARGET("avx512bw") static void store_stencil(char *at, size_t size, const ff_stencil *stencil) {
+    size_t stride = stencil->stride, head = ff_min(ff_gap_to(at, FF_LINE), size);
+    if (head) store_masked(at, stencil, 0, head);
+    size_t phase = head % stride, step = FF_LINE % stride;
+    for (at += head, size -= head; size >= FF_LINE; at += FF_LINE, size -= FF_LINE) {
+        store_masked(at, stencil, phase, FF_LINE);
+        phase += step;
+        if (phase >= stride) phase -= stride;
+    }
+    if (size) store_masked(at, stencil, phase, size);
+}
+
+bool ff_kernel_avx512(ff_kernel *kernel, size_t uncached_from) {
+    if (!ff_x86_has_avx512() || !ff_kernel_avx2(kernel, uncached_from)) return false;
+    kernel->name = "avx512";
+    kernel->store = store;
+    kernel->stencil = store_stencil;
+    return true;
+}
+
+#endif

@@ -1,0 +1,50 @@
+/* The store loops of one instruction set, and the choice between the sets. */
+#ifndef FF_KERNEL_H
+#define FF_KERNEL_H
+
+#include "../common.h"
+
+#define FF_VECTOR ((size_t)16)
+
+/* Fills `count` whole, aligned cache lines with the FF_VECTOR bytes at `vector`. */
+typedef void ff_lines(char *line, size_t count, const unsigned char *vector);
+
+/* Wider strides leave under two elements in a line, which scalar stores serve as well. */
+#define FF_MAX_STENCIL_STRIDE ((size_t)32)
+
+/* Evenly spaced elements as they lie in memory, from the start of one of them. */
+typedef struct ff_stencil {
+    size_t stride;
+    unsigned char bytes[FF_MAX_STENCIL_STRIDE + FF_LINE];
+    unsigned char written[FF_MAX_STENCIL_STRIDE + FF_LINE]; /* 0xFF in elements, 0 between */
+} ff_stencil;
+
+/* A loop that beats the plain one in fills of at least `from` bytes. */
+typedef struct ff_special_lines {
+    ff_lines *run; /* NULL if the CPU has none */
+    size_t from;
+} ff_special_lines;
+
+typedef struct ff_kernel {
+    const char *name;
+    ff_lines *store;
+    ff_special_lines string; /* repeats only the vector's first 8 bytes */
+    ff_special_lines stream; /* bypasses the caches */
+    ff_special_lines zero;   /* ignores the vector */
+    void (*stencil)(char *first, size_t size, const ff_stencil *stencil); /* or NULL */
+} ff_kernel;
+
+/* Each describes its kernel, or returns false if this CPU cannot run it. `uncached_from` is
+ * the size from which a fill no longer fits the caches. */
+FF_INTERNAL bool ff_kernel_portable(ff_kernel *kernel, size_t uncached_from);
+FF_INTERNAL bool ff_kernel_avx2(ff_kernel *kernel, size_t uncached_from);
+FF_INTERNAL bool ff_kernel_avx512(ff_kernel *kernel, size_t uncached_from);
+FF_INTERNAL bool ff_kernel_neon(ff_kernel *kernel, size_t uncached_from);
+
+/* Set before the first fill, and constant afterwards. */
+FF_INTERNAL extern ff_kernel ff_active_kernel;
+
+/* Activates the named kernel, or the best one if `name` is NULL. False if it cannot run here. */
+FF_INTERNAL bool ff_kernel_choose(const char *name, size_t last_level_bytes);
+
+#endif

@@ -1,0 +1,24 @@
+/* NEON, which every AArch64 CPU has. Its cores stream long runs of stores by themselves. */
+#include "kernel.h"
+
+#ifdef FF_AARCH64
+#include <arm_neon.h>
+
+static void store(char *line, size_t count, const unsigned char *vector) {
+    uint8x16_t value = vld1q_u8(vector);
+    for (uint8_t *at = (uint8_t *)line; count; count--, at += FF_LINE) {
+        vst1q_u8(at, value);
+        vst1q_u8(at + FF_VECTOR, value);
+        vst1q_u8(at + 2 * FF_VECTOR, value);
+        vst1q_u8(at + 3 * FF_VECTOR, value);
+    }
+}
+
+bool ff_kernel_neon(ff_kernel *kernel, size_t uncached_from) {
+    ff_kernel_portable(kernel, uncached_from);
+    kernel->name = "neon";
+    kernel->store = store;
+    return true;
+}
+
+#endif

@@ -1,0 +1,27 @@
+/* Plain C: the reference for the other kernels, and the base that they amend. */
+#include <string.h>
+
+#include "kernel.h"
+
+static void store(char *line, size_t count, const unsigned char *vector) {
+    unsigned char value[FF_VECTOR]; /* a copy that the stores cannot alias stays in a register */
+    memcpy(value, vector, FF_VECTOR);
+    for (; count; count--, line += FF_LINE) {
+        memcpy(line, value, FF_VECTOR);
+        memcpy(line + FF_VECTOR, value, FF_VECTOR);
+        memcpy(line + 2 * FF_VECTOR, value, FF_VECTOR);
+        memcpy(line + 3 * FF_VECTOR, value, FF_VECTOR);
+    }
+}
+
+/* The C library knows the CPU's cache-line-zeroing instruction, such as Arm's DC ZVA. */
+static void zero(char *line, size_t count, const unsigned char *vector) {
+    (void)vector;
+    memset(line, 0, count * FF_LINE);
+}
+
+bool ff_kernel_portable(ff_kernel *kernel, size_t uncached_from) {
+    (void)uncached_from;
+    *kernel = (ff_kernel){.name = "portable", .store = store, .zero = {zero, 4 * FF_LINE}};
+    return true;
+}

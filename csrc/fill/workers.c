@@ -1,0 +1,210 @@
+#include "workers.h"
+
+#include "../os/os.h"
+
+#ifdef FF_X86_64
+#include <emmintrin.h>
+#endif
+
+/* Waking a parked helper costs the caller about 11 us, which a fill of this size repays. */
+#define WAKE_FROM (8 * FF_MIB)
+
+/* How long a helper looks for the next fill before it parks. */
+#define SPIN_NANOSECONDS 20000
+
+/* Fills count as back to back if the gap between them is no longer than a fill at this speed.
+ * A longer gap means that the program uses each array, and wants it in its own core's cache. */
+#define GAP_BYTES_PER_NANOSECOND 256
+
+/* A helper that loses its CPU in mid-chunk holds the caller up. Working alone for this many
+ * times the delay bounds the loss on a busy machine. */
+#define SOLO_PER_DELAY 32
+
+#define HIRE_RETRY_NANOSECONDS 1000000000
+
+#define CHUNKS_PER_FILL 8
+#define MIN_CHUNK (64 * FF_KIB)
+
+/* The fields of `job.state`. */
+enum { HELPING_MASK = 0xFF, OPEN = 0x100, CALLER_WAITS = 0x200, GENERATION_SHIFT = 10 };
+
+/* Each thread starts on the same part of every fill, which is likely still in its cache. */
+typedef struct portion {
+    _Alignas(2 * FF_LINE) _Atomic size_t next;
+    size_t end;
+} portion;
+
+static struct {
+    _Alignas(2 * FF_LINE) _Atomic size_t state;
+    ff_task *task;
+    void *context;
+    size_t threads;
+    portion portions[FF_MAX_THREADS];
+} job;
+
+static struct {
+    ff_mutex mutex;
+    ff_condition job_posted, helpers_left;
+    _Atomic bool occupied, closing;
+} parking = {.mutex = FF_MUTEX_INIT};
+
+/* Belongs to the thread that holds `owner`. */
+static struct {
+    _Alignas(2 * FF_LINE) ff_mutex owner;
+    ff_thread helpers[FF_MAX_THREADS - 1];
+    size_t helper_count;
+    size_t streak; /* the cost of the latest fills that came back to back */
+    uint64_t last_end, solo_until, next_hire;
+} pool = {.owner = FF_MUTEX_INIT};
+
+_Atomic size_t ff_thread_limit = 1;
+
+size_t ff_chunk_bytes(size_t size) {
+    size_t chunk = MIN_CHUNK;
+    while (chunk < FF_HUGE_PAGE && chunk * 2 * CHUNKS_PER_FILL <= size) chunk *= 2;
+    return chunk;
+}
+
+static void work(size_t own) {
+    for (size_t i = 0; i < job.threads; i++) {
+        portion *part = &job.portions[(own + i) % job.threads];
+        while (FF_LOAD(part->next) < part->end) {
+            size_t chunk = atomic_fetch_add_explicit(&part->next, 1, memory_order_relaxed);
+            if (chunk < part->end) job.task(job.context, chunk, chunk + 1);
+        }
+    }
+}
+
+/* Spins until the masked state differs from `value`. False if that takes too long. */
+static bool spin_while(size_t mask, size_t value) {
+    uint64_t deadline = 0;
+    for (unsigned turn = 1; (atomic_load(&job.state) & mask) == value; turn++) {
+#ifdef FF_X86_64
+        _mm_pause();
+#endif
+        if (turn % 32) continue;
+        uint64_t now = ff_os_nanoseconds();
+        if (!deadline) deadline = now + SPIN_NANOSECONDS;
+        if (now >= deadline) return false;
+    }
+    return true;
+}
+
+static void wake(ff_condition *condition) {
+    ff_os_lock(&parking.mutex); /* whoever chose to wait is now waiting */
+    ff_os_unlock(&parking.mutex);
+    ff_os_wake_all(condition);
+}
+
+static void park_while(size_t mask, size_t value) {
+    ff_os_lock(&parking.mutex);
+    for (;;) {
+        atomic_store(&parking.occupied, true);
+        if ((atomic_load(&job.state) & mask) != value || atomic_load(&parking.closing)) break;
+        ff_os_wait(&parking.job_posted, &parking.mutex);
+    }
+    ff_os_unlock(&parking.mutex);
+}
+
+static void help(void *argument) {
+    const size_t generation_mask = SIZE_MAX << GENERATION_SHIFT;
+    while (!atomic_load(&parking.closing)) {
+        size_t state = atomic_load(&job.state);
+        while ((state & OPEN) && !atomic_compare_exchange_weak(&job.state, &state, state + 1)) {}
+        if (state & OPEN) {
+            work((size_t)(uintptr_t)argument);
+            if (atomic_fetch_sub(&job.state, 1) & CALLER_WAITS) wake(&parking.helpers_left);
+        }
+        size_t done = state & generation_mask;
+        if (!spin_while(generation_mask, done)) park_while(generation_mask, done);
+    }
+}
+
+/* Affinity is read here because worker processes often narrow it after start-up. */
+static void hire(uint64_t now) {
+    if (pool.helper_count + 1 >= FF_LOAD(ff_thread_limit) || now < pool.next_hire) return;
+    pool.next_hire = now + HIRE_RETRY_NANOSECONDS;
+    size_t wanted = ff_min(FF_LOAD(ff_thread_limit), ff_os_cpu_count()) - 1;
+    for (; pool.helper_count < wanted; pool.helper_count++) {
+        ff_thread *helper = &pool.helpers[pool.helper_count];
+        helper->run = help;
+        helper->argument = (void *)(uintptr_t)(pool.helper_count + 1);
+        if (!ff_os_thread_start(helper)) return;
+    }
+}
+
+static void post(ff_task *task, void *context, size_t chunks) {
+    job.task = task;
+    job.context = context;
+    job.threads = pool.helper_count + 1;
+    for (size_t i = 0; i < job.threads; i++) {
+        FF_STORE(job.portions[i].next, chunks * i / job.threads);
+        job.portions[i].end = chunks * (i + 1) / job.threads;
+    }
+    size_t generation = (FF_LOAD(job.state) >> GENERATION_SHIFT) + 1;
+    atomic_store(&job.state, generation << GENERATION_SHIFT | OPEN);
+    if (atomic_load(&parking.occupied) && atomic_exchange(&parking.occupied, false))
+        wake(&parking.job_posted);
+}
+
+/* Shuts out latecomers and waits for the helpers that are still in a chunk. */
+static void finish(uint64_t began) {
+    size_t helping = atomic_fetch_and(&job.state, ~(size_t)OPEN) & HELPING_MASK;
+    while (helping && spin_while(HELPING_MASK, helping))
+        helping = atomic_load(&job.state) & HELPING_MASK;
+    if (!helping) return;
+
+    uint64_t stalled = ff_os_nanoseconds();
+    ff_os_lock(&parking.mutex);
+    while (atomic_fetch_or(&job.state, CALLER_WAITS) & HELPING_MASK)
+        ff_os_wait(&parking.helpers_left, &parking.mutex);
+    ff_os_unlock(&parking.mutex);
+    uint64_t now = ff_os_nanoseconds();
+    if (now - stalled > 2 * (stalled - began))
+        pool.solo_until = now + SOLO_PER_DELAY * (now - stalled);
+}
+
+static bool is_worth_sharing(size_t cost, uint64_t now) {
+    uint64_t gap = now - pool.last_end;
+    bool back_to_back = gap <= ff_min(cost / GAP_BYTES_PER_NANOSECOND, SPIN_NANOSECONDS);
+    pool.streak = ff_min(back_to_back ? pool.streak + cost : cost, WAKE_FROM);
+    if (pool.streak < WAKE_FROM || now < pool.solo_until) return false;
+    hire(now);
+    return pool.helper_count > 0;
+}
+
+void ff_share(ff_task *task, void *context, size_t chunks, size_t cost) {
+    if (chunks < 2 || FF_LOAD(ff_thread_limit) < 2 || FF_LOAD(parking.closing) ||
+        !ff_os_try_lock(&pool.owner)) {
+        task(context, 0, chunks);
+        return;
+    }
+    uint64_t now = ff_os_nanoseconds();
+    if (is_worth_sharing(cost, now)) {
+        post(task, context, chunks);
+        work(0);
+        finish(now);
+    } else {
+        task(context, 0, chunks);
+    }
+    pool.last_end = ff_os_nanoseconds();
+    ff_os_unlock(&pool.owner);
+}
+
+void ff_workers_init(void) {
+    ff_os_condition_init(&parking.job_posted);
+    ff_os_condition_init(&parking.helpers_left);
+}
+
+void ff_workers_pause(void) {
+    atomic_store(&parking.closing, true);
+    ff_os_lock(&pool.owner);
+    wake(&parking.job_posted);
+    while (pool.helper_count) ff_os_thread_join(&pool.helpers[--pool.helper_count]);
+    pool.solo_until = pool.next_hire = 0;
+}
+
+void ff_workers_resume(void) {
+    atomic_store(&parking.closing, false);
+    ff_os_unlock(&pool.owner);
+}

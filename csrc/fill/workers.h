@@ -1,0 +1,33 @@
+/* A one-dimensional parallel loop. The caller always works, and helpers join if they can. */
+#ifndef FF_WORKERS_H
+#define FF_WORKERS_H
+
+#include "../common.h"
+
+/* A few cores saturate memory; more would only take time from the rest of the program. */
+#define FF_MAX_THREADS ((size_t)8)
+
+/* Below this a fill ends sooner than even a spinning helper can join it. */
+#define FF_SHARE_FROM (256 * FF_KIB)
+
+/* Does chunks `first` to `end`, the last excluded. */
+typedef void ff_task(void *context, size_t first, size_t end);
+
+/* A power of two that cuts a fill finely enough to even out the threads, and no finer. */
+FF_INTERNAL size_t ff_chunk_bytes(size_t size);
+
+/* Does every chunk once. `cost` is the size of a plain fill that takes as long. Any number of
+ * threads may call this at once: one gets the helpers, and the others work alone. */
+FF_INTERNAL void ff_share(ff_task *task, void *context, size_t chunks, size_t cost);
+
+FF_INTERNAL void ff_workers_init(void);
+
+/* Pausing waits for the shared fill under way and ends the helpers. Fills then run alone until
+ * the same thread resumes, and helpers start again on the next need. One thread at a time. */
+FF_INTERNAL void ff_workers_pause(void);
+FF_INTERNAL void ff_workers_resume(void);
+
+/* The most threads in one fill, from 1 to FF_MAX_THREADS. Set it only while paused. */
+FF_INTERNAL extern _Atomic size_t ff_thread_limit;
+
+#endif

@@ -1,0 +1,74 @@
+#include "x86.h"
+
+#ifdef FF_X86_64
+#include <string.h>
+
+#ifdef _MSC_VER
+#include <intrin.h>
+#else
+#include <cpuid.h>
+#include <x86intrin.h>
+#endif
+
+/* Inside the first-level cache vector stores win (245 against 150 GB/s on Zen 5). Past the
+ * second level string stores do, as they need not read the lines first (123 against 80). */
+#define STRING_FROM (1 * FF_MIB)
+
+/* CPUID's extended features, and AMD's. The bits are in EBX. */
+#define FEATURES 7u
+#define AMD_FEATURES 0x80000008u
+enum { AVX2_BIT = 5, FAST_STRINGS_BIT = 9, AVX512BW_BIT = 30, CLZERO_BIT = 0 };
+
+static bool cpu_has(unsigned leaf, int bit) {
+#ifdef _MSC_VER
+    int words[4];
+    __cpuid(words, (int)(leaf & 0x80000000u));
+    if ((unsigned)words[0] < leaf) return false;
+    __cpuidex(words, (int)leaf, 0);
+#else
+    unsigned words[4];
+    if (!__get_cpuid_count(leaf, 0, &words[0], &words[1], &words[2], &words[3])) return false;
+#endif
+    return (words[1] >> bit) & 1;
+}
+
+#ifdef _MSC_VER
+static bool system_saves(unsigned registers) {
+    int words[4];
+    __cpuid(words, 1);
+    return ((words[2] >> 27) & 1) && (_xgetbv(0) & registers) == registers;
+}
+
+bool ff_x86_has_avx2(void) { return cpu_has(FEATURES, AVX2_BIT) && system_saves(0x06); }
+bool ff_x86_has_avx512(void) { return cpu_has(FEATURES, AVX512BW_BIT) && system_saves(0xE6); }
+#else
+/* The explicit start-up serves callers that run in a static constructor. */
+bool ff_x86_has_avx2(void) { return __builtin_cpu_init(), __builtin_cpu_supports("avx2"); }
+bool ff_x86_has_avx512(void) { return __builtin_cpu_init(), __builtin_cpu_supports("avx512bw"); }
+#endif
+
+static void string(char *line, size_t count, const unsigned char *vector) {
+    unsigned long long word;
+    memcpy(&word, vector, sizeof word);
+    size_t words = count * (FF_LINE / sizeof word);
+#ifdef _MSC_VER
+    __stosq((unsigned long long *)line, word, words);
+#else
+    __asm__ volatile("rep stosq" : "+D"(line), "+c"(words) : "a"(word) : "memory");
+#endif
+}
+
+/* Sends no data to memory, and so doubles streaming's 40 GB/s on Zen 5. */
+FF_TARGET("clzero") static void zero(char *line, size_t count, const unsigned char *vector) {
+    (void)vector;
+    for (; count; count--, line += FF_LINE) _mm_clzero(line);
+    _mm_sfence();
+}
+
+void ff_x86_add_special_lines(ff_kernel *kernel, size_t uncached_from) {
+    if (cpu_has(FEATURES, FAST_STRINGS_BIT))
+        kernel->string = (ff_special_lines){string, STRING_FROM};
+    if (cpu_has(AMD_FEATURES, CLZERO_BIT)) kernel->zero = (ff_special_lines){zero, uncached_from};
+}
+
+#endif

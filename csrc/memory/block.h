@@ -1,0 +1,71 @@
+/* One allocation: a header, then the data. This file gets blocks from the system and gives them
+ * back; it knows nothing of caches. */
+#ifndef FF_BLOCK_H
+#define FF_BLOCK_H
+
+#include "../common.h"
+
+/* From here up a block is a mapping of its own, with huge pages, as in NumPy. Below, the
+ * system's heap reuses memory across sizes better than whole mappings can. */
+#define FF_MAPPED_FROM (4 * FF_MIB)
+
+typedef enum ff_source {
+    FF_HEAP,
+    FF_MAPPED,
+    FF_LAZY /* mapped with small pages, perhaps over tiles; never recycled */
+} ff_source;
+
+enum { FF_UNCLASSED = 0xFF };
+
+/* The bits of `history`. */
+enum {
+    FF_GIVEN_AS_ZEROS = 1,  /* in its present life */
+    FF_ZEROS_WERE_DENSE = 2 /* in its last life as zeros */
+};
+
+typedef struct ff_block {
+    union {
+        struct ff_block *next; /* while it is free */
+        size_t loan;           /* while it is live: what it owes to a budget; see its taker */
+    };
+    size_t size;     /* what the owner asked for */
+    size_t capacity; /* usable bytes */
+    uint32_t offset; /* from the start of the system's allocation to the data */
+    uint8_t source, size_class, align_shift, history;
+} ff_block;
+
+static inline char *ff_data(ff_block *block) { return (char *)(block + 1); }
+static inline ff_block *ff_block_of(const void *data) { return (ff_block *)data - 1; }
+static inline size_t ff_align_of(const ff_block *block) { return (size_t)1 << block->align_shift; }
+
+/* What a block counts against the cache's limit. */
+static inline size_t ff_footprint(const ff_block *block) { return block->offset + block->capacity; }
+
+/* Sizes are rounded up in steps of a cache line or an eighth, whichever is more. */
+typedef struct ff_size_class {
+    size_t index, capacity;
+} ff_size_class;
+
+static inline ff_size_class ff_classify(size_t size) {
+    size_t steps = size ? (size - 1) / FF_LINE : 0, shift = 0;
+    for (; steps >= 16; steps >>= 1) shift++;
+    return (ff_size_class){shift * 8 + steps, (steps + 1) * FF_LINE << shift};
+}
+
+/* Whether mappings ask for huge pages. Set before the first allocation. */
+FF_INTERNAL extern bool ff_use_huge_pages;
+
+/* These return NULL on failure. `align` is a power of two, at least FASTFILL_MIN_ALIGN.
+ * Mappings hold zeros, and a lazy one's data starts on a page. */
+FF_INTERNAL ff_block *ff_block_from_heap(size_t size, size_t align, bool zeroed);
+FF_INTERNAL ff_block *ff_block_map(size_t size, size_t align, bool lazy);
+
+/* Resizes a mapping without copying. On failure `block` is unchanged. */
+FF_INTERNAL ff_block *ff_block_remap(ff_block *block, size_t size);
+
+FF_INTERNAL void ff_block_destroy(ff_block *block);
+
+/* Destroys a list of blocks. The heap may sit on freed pages; `to_system` denies it that. */
+FF_INTERNAL void ff_block_destroy_all(ff_block *list, bool to_system);
+
+#endif

@@ -1,0 +1,29 @@
+#include "density.h"
+
+#include <string.h>
+
+#include "../os/os.h"
+
+#define SAMPLES 16
+#define MAX_UNUSED_SAMPLES 2
+
+/* Wide enough to catch one write in each row of a large matrix, which faults in every huge page. */
+#define WINDOW_BYTES (64 * FF_KIB)
+
+/* Residency is no proof of use, since our own clearing causes it; it is asked first because
+ * reading an absent page would fault. */
+static bool is_used(const char *window) {
+    return ff_os_is_resident(window) &&
+           (window[0] || memcmp(window, window + 1, WINDOW_BYTES - 1) != 0);
+}
+
+bool ff_was_used_densely(const char *data, size_t size) {
+    size_t stretch = size / SAMPLES;
+    uint64_t random = ff_os_nanoseconds(); /* fixed places could fall in step with sparse writes */
+    for (size_t i = 0, unused = 0; i < SAMPLES; i++) {
+        random = random * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+        size_t offset = i * stretch + (size_t)((random >> 16) % (stretch - WINDOW_BYTES));
+        if (!is_used(data + offset) && ++unused > MAX_UNUSED_SAMPLES) return false;
+    }
+    return true;
+}

@@ -1,0 +1,13 @@
+#include "ledger.h"
+
+ff_ledger_state ff_ledger = {.mutex = FF_MUTEX_INIT};
+
+size_t ff_ledger_room(void) {
+    size_t limit = FF_LOAD(ff_ledger.limit);
+    return limit - ff_min(ff_ledger.claimed, limit);
+}
+
+void ff_ledger_record(int64_t change, int64_t highest) {
+    if (ff_ledger.live + highest > ff_ledger.peak) ff_ledger.peak = ff_ledger.live + highest;
+    ff_ledger.live += change;
+}

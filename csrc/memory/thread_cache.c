@@ -1,0 +1,154 @@
+#include "thread_cache.h"
+
+#include <stdlib.h>
+
+#include "ledger.h"
+
+/* Room for a handful of the largest small blocks, as in an expression's temporaries. */
+#define MAX_ALLOWANCE (2 * FF_MIB)
+
+/* No thread claims more of the limit than one part in this many. */
+#define SHARES 8
+
+_Thread_local ff_thread_cache *ff_own_cache;
+
+/* A cache made after its thread's exit handler has run would never be retired. */
+static _Thread_local bool exiting;
+
+static bool can_watch_threads;
+static ff_thread_cache *roll;
+
+/* The caller has the lists to itself. */
+static size_t take_all(ff_thread_cache *cache, ff_block **list) {
+    for (size_t i = 0; i < FF_SMALL_CLASSES; i++) {
+        for (ff_block *block; (block = cache->lists[i]); *list = block) {
+            cache->lists[i] = block->next;
+            block->next = *list;
+        }
+    }
+    size_t bytes = FF_LOAD(cache->cached);
+    FF_STORE(cache->cached, 0);
+    return bytes;
+}
+
+static size_t surrender(ff_thread_cache *cache, ff_block **list) {
+    size_t bytes = take_all(cache, list);
+    ff_ledger.claimed -= cache->allowance;
+    cache->allowance = 0;
+    atomic_store_explicit(&cache->recalled, false, memory_order_release);
+    return bytes;
+}
+
+static void settle(ff_thread_cache *cache) {
+    ff_ledger_record(FF_LOAD(cache->live), FF_LOAD(cache->highest));
+    FF_STORE(cache->live, 0);
+    FF_STORE(cache->highest, 0);
+}
+
+static void retire(ff_thread_cache *cache) {
+    ff_block *list = NULL;
+    surrender(cache, &list);
+    ff_block_destroy_all(list, false);
+    settle(cache);
+    ff_ledger.hits += FF_LOAD(cache->hits);
+    ff_ledger.misses += FF_LOAD(cache->misses);
+    *(cache->previous ? &cache->previous->next : &roll) = cache->next;
+    if (cache->next) cache->next->previous = cache->previous;
+    free(cache);
+}
+
+static void on_thread_exit(void *cache) {
+    ff_own_cache = NULL;
+    exiting = true;
+    ff_ledger_lock();
+    retire(cache);
+    ff_ledger_unlock();
+}
+
+void ff_thread_caches_init(void) { can_watch_threads = ff_os_on_thread_exit(on_thread_exit); }
+
+ff_thread_cache *ff_thread_cache_create(void) {
+    ff_thread_cache *cache = can_watch_threads && !exiting ? calloc(1, sizeof *cache) : NULL;
+    if (!cache || !ff_os_watch_thread(cache)) {
+        free(cache);
+        return NULL;
+    }
+    ff_ledger_lock();
+    cache->next = roll;
+    if (roll) roll->previous = cache;
+    roll = cache;
+    ff_ledger_unlock();
+    return ff_own_cache = cache;
+}
+
+/* Full lists are emptied whole: that also clears out the sizes that are no longer in use. */
+void ff_thread_cache_make_room(ff_thread_cache *cache, ff_block *block) {
+    ff_block *unwanted = NULL;
+    size_t wanted = ff_min(FF_LOAD(ff_ledger.limit) / SHARES, MAX_ALLOWANCE);
+    bool kept = false;
+    if (cache && (ff_footprint(block) <= wanted || FF_LOAD(cache->recalled))) {
+        ff_ledger_lock();
+        surrender(cache, &unwanted);
+        cache->allowance = ff_min(wanted, ff_ledger_room());
+        ff_ledger.claimed += cache->allowance;
+        ff_ledger_unlock();
+        kept = ff_thread_cache_try_put(cache, block);
+    }
+    if (!kept) ff_block_destroy(block);
+    ff_block_destroy_all(unwanted, false);
+}
+
+void ff_thread_cache_report(ff_thread_cache *cache, int64_t change, bool hit, bool miss) {
+    ff_ledger_lock();
+    if (cache) settle(cache);
+    ff_ledger_record(change, change);
+    ff_ledger.hits += hit;
+    ff_ledger.misses += miss;
+    ff_ledger_unlock();
+}
+
+fastfill_stats ff_thread_caches_stats(void) {
+    fastfill_stats stats = {.hits = ff_ledger.hits, .misses = ff_ledger.misses};
+    int64_t unreported = 0, highest = 0;
+    for (ff_thread_cache *cache = roll; cache; cache = cache->next) {
+        unreported += FF_LOAD(cache->live);
+        highest += FF_LOAD(cache->highest);
+        stats.cached_bytes += FF_LOAD(cache->cached);
+        stats.hits += FF_LOAD(cache->hits);
+        stats.misses += FF_LOAD(cache->misses);
+    }
+    ff_ledger_record(0, highest > unreported ? highest : unreported);
+    /* Running threads are read at different moments, so a free may show before its allocation. */
+    int64_t live = ff_ledger.live + unreported;
+    stats.live_bytes = live > 0 ? (uint64_t)live : 0;
+    stats.peak_bytes = (uint64_t)ff_ledger.peak;
+    return stats;
+}
+
+size_t ff_thread_caches_recall(ff_block **list) {
+    size_t bytes = ff_own_cache ? surrender(ff_own_cache, list) : 0;
+    bool others = false;
+    for (ff_thread_cache *cache = roll; cache; cache = cache->next) {
+        if (!cache->allowance) continue;
+        atomic_store(&cache->recalled, true);
+        others = true;
+    }
+    if (!others || !ff_os_fence_all_threads()) return bytes;
+    for (ff_thread_cache *cache = roll; cache; cache = cache->next) {
+        if (!cache->allowance) continue;
+        while (atomic_load(&cache->busy)) ff_os_yield();
+        bytes += surrender(cache, list);
+    }
+    return bytes;
+}
+
+void ff_thread_caches_retire_others(void) {
+    for (ff_thread_cache *cache = roll, *next; cache; cache = next) {
+        next = cache->next;
+        if (cache == ff_own_cache) continue;
+        /* Lists caught in mid-change cannot be trusted. */
+        for (size_t i = 0; FF_LOAD(cache->busy) && i < FF_SMALL_CLASSES; i++)
+            cache->lists[i] = NULL;
+        retire(cache);
+    }
+}

@@ -1,0 +1,27 @@
+/* What macOS does in its own way. */
+#include "os.h"
+
+#ifdef __APPLE__
+#include <sys/sysctl.h>
+
+/* The values are 32 or 64 bits wide, and both of Apple's CPU families are little-endian. */
+static uint64_t system_number(const char *name) {
+    uint64_t value = 0;
+    size_t size = sizeof value;
+    return sysctlbyname(name, &value, &size, NULL, 0) == 0 ? value : 0;
+}
+
+ff_machine ff_os_machine(void) {
+    return (ff_machine){
+        .memory_bytes = system_number("hw.memsize"),
+        .cpu_quota = SIZE_MAX,
+        .last_level_bytes =
+            ff_max(system_number("hw.l3cachesize"), system_number("hw.l2cachesize")),
+    };
+}
+
+size_t ff_os_cpu_count(void) { return ff_max(system_number("hw.activecpu"), 1); }
+
+bool ff_os_fence_all_threads(void) { return false; }
+
+#endif
