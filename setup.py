@@ -1,0 +1,52 @@
+"""Builds the extension, and ships the core's sources for projects that compile them in."""
+
+import re
+from pathlib import Path
+
+import numpy
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
+
+CORE = Path("csrc")
+HEADER = CORE / "include" / "fastfill.h"
+BINDING = Path("src/fastfill/_core")
+
+
+class BuildExtension(build_ext):
+    def build_extension(self, extension: Extension) -> None:
+        if self.compiler.compiler_type == "msvc":
+            extension.extra_compile_args = ["/std:c11", "/experimental:c11atomics"]
+        else:
+            extension.extra_compile_args = ["-O3", "-g0", "-fvisibility=hidden", "-pthread"]
+            extension.extra_link_args = ["-pthread"]
+        super().build_extension(extension)
+
+
+class BuildWithCore(build_py):
+    def run(self) -> None:
+        super().run()
+        package = Path(self.build_lib, "fastfill")
+        for source in CORE.rglob("*.[ch]"):
+            target = package / "include" / source.name if source == HEADER else package / source
+            self.mkpath(str(target.parent))
+            self.copy_file(str(source), str(target))
+
+
+extension = Extension(
+    "fastfill._core",
+    sources=[path.as_posix() for path in [BINDING / "module.pyx", *sorted(CORE.rglob("*.c"))]],
+    depends=[path.as_posix() for path in sorted(CORE.rglob("*.h"))],
+    include_dirs=[str(HEADER.parent), "src/fastfill/include", numpy.get_include()],
+    define_macros=[
+        ("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION"),
+        ("NPY_TARGET_VERSION", "NPY_2_0_API_VERSION"),
+    ],
+)
+
+setup(
+    version=re.findall(r'#define FASTFILL_VERSION "(.+)"', HEADER.read_text())[0],
+    ext_modules=cythonize([extension], include_path=[str(BINDING)], build_dir="build/cython"),
+    cmdclass={"build_ext": BuildExtension, "build_py": BuildWithCore},
+)

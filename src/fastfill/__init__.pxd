@@ -1,0 +1,86 @@
+# fastfill for Cython: `cimport fastfill`, then call `fastfill.import_fastfill()` once at module
+# level. fastfill_api.h states each function's contract.
+
+cimport cython
+from libc.stddef cimport ptrdiff_t
+
+
+cdef extern from "fastfill_api.h":
+    int import_fastfill "FastFill_Import"() except -1
+
+    object empty "FastFill_Empty"(int ndim, const Py_ssize_t *dims, object dtype)
+    object zeros "FastFill_Zeros"(int ndim, const Py_ssize_t *dims, object dtype)
+    object ones "FastFill_Ones"(int ndim, const Py_ssize_t *dims, object dtype)
+    object full "FastFill_Full"(int ndim, const Py_ssize_t *dims, object dtype, object value)
+    object zeros_like "FastFill_ZerosLike"(object prototype)
+    int fill_into "FastFill_FillInto"(object out, object value) except -1
+    object wrap "FastFill_Wrap"(void *block, int ndim, const Py_ssize_t *dims, object dtype)
+
+
+cdef extern from "fastfill_api.h" nogil:
+    ctypedef enum status "fastfill_status":
+        OK "FASTFILL_OK"
+        INVALID "FASTFILL_INVALID"
+        OVERLAP "FASTFILL_OVERLAP"
+
+    void *allocate "FastFill_Allocate"(size_t size, size_t align)
+    void *allocate_zeroed "FastFill_AllocateZeroed"(size_t size, size_t align)
+    void *reallocate "FastFill_Reallocate"(void *block, size_t size)
+    void free "FastFill_Free"(void *block)
+    status fill "FastFill_Fill"(
+        void *destination, size_t count, const void *element, size_t element_size)
+    status fill_strided "FastFill_FillStrided"(
+        void *destination, int ndim, const ptrdiff_t *shape, const ptrdiff_t *strides,
+        const void *element, size_t element_size)
+
+
+# Conveniences for memoryview users. An array converts on assignment:
+#     cdef double[:, ::1] grid = fastfill.zeros_2d(rows, columns, float)
+
+cdef inline object zeros_1d(Py_ssize_t size, object dtype):
+    return zeros(1, &size, dtype)
+
+
+cdef inline object zeros_2d(Py_ssize_t rows, Py_ssize_t columns, object dtype):
+    return zeros(2, [rows, columns], dtype)
+
+
+cdef inline object zeros_3d(Py_ssize_t planes, Py_ssize_t rows, Py_ssize_t columns, object dtype):
+    return zeros(3, [planes, rows, columns], dtype)
+
+
+ctypedef fused number:
+    signed char
+    unsigned char
+    short
+    unsigned short
+    int
+    unsigned int
+    long
+    unsigned long
+    long long
+    unsigned long long
+    float
+    double
+    float complex
+    double complex
+
+
+# These fill a view with any strides, without the GIL.
+
+@cython.boundscheck(False)
+cdef inline status fill_1d(number[:] view, number value) noexcept nogil:
+    return fill_strided(&view[0], 1, <ptrdiff_t *>view.shape, <ptrdiff_t *>view.strides,
+                        &value, sizeof(number))
+
+
+@cython.boundscheck(False)
+cdef inline status fill_2d(number[:, :] view, number value) noexcept nogil:
+    return fill_strided(&view[0, 0], 2, <ptrdiff_t *>view.shape, <ptrdiff_t *>view.strides,
+                        &value, sizeof(number))
+
+
+@cython.boundscheck(False)
+cdef inline status fill_3d(number[:, :, :] view, number value) noexcept nogil:
+    return fill_strided(&view[0, 0, 0], 3, <ptrdiff_t *>view.shape, <ptrdiff_t *>view.strides,
+                        &value, sizeof(number))

@@ -1,0 +1,38 @@
+"""Importing one package's submodules under another's name, without making second copies."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from importlib.util import find_spec
+from types import ModuleType
+
+
+class _AliasImporter:
+    def __init__(self, alias: str, real: str) -> None:
+        self._prefix = f"{alias}."
+        self._real = real
+
+    def _real_name(self, name: str) -> str:
+        return f"{self._real}.{name.removeprefix(self._prefix)}"
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if not name.startswith(self._prefix) or find_spec(self._real_name(name)) is None:
+            return None
+        return ModuleSpec(name, self)  # type: ignore[arg-type]  # importlib.abc is slow to import
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        # An import returns what sys.modules then holds. Returning the real module from
+        # create_module instead would get its __spec__ overwritten.
+        sys.modules[module.__name__] = import_module(self._real_name(module.__name__))
+
+
+def alias_submodules(alias: str, real: str) -> None:
+    """Make `import alias.x.y` give the module `real.x.y`."""
+    # First, or the usual finder would load a nested module again from its real parent's path.
+    sys.meta_path.insert(0, _AliasImporter(alias, real))

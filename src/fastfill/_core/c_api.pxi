@@ -1,0 +1,114 @@
+# The function table that other extensions call. fastfill_api.h states each function's contract.
+
+from cpython.exc cimport PyErr_Occurred
+
+
+cdef extern from "fastfill_api.h":
+    enum:
+        FASTFILL_API_MAJOR
+        FASTFILL_API_MINOR
+    const char *FASTFILL_API_CAPSULE
+
+    ctypedef struct FastFill_Table:
+        uint32_t major, minor
+        PyObject *(*type)(int) except NULL
+        object (*empty)(int, const Py_ssize_t *, PyObject *)
+        object (*zeros)(int, const Py_ssize_t *, PyObject *)
+        object (*ones)(int, const Py_ssize_t *, PyObject *)
+        object (*full)(int, const Py_ssize_t *, PyObject *, PyObject *)
+        object (*zeros_like)(PyObject *)
+        int (*fill_into)(PyObject *, PyObject *) except -1
+        object (*wrap)(void *, int, const Py_ssize_t *, PyObject *)
+        void *(*allocate)(size_t, size_t) noexcept nogil
+        void *(*allocate_zeroed)(size_t, size_t) noexcept nogil
+        void *(*reallocate)(void *, size_t) noexcept nogil
+        void (*free)(void *) noexcept nogil
+        lib.fastfill_status (*fill)(void *, size_t, const void *, size_t) noexcept nogil
+        lib.fastfill_status (*fill_strided)(void *, int, const ptrdiff_t *, const ptrdiff_t *,
+                                            const void *, size_t) noexcept nogil
+
+
+cdef inline object api_argument(PyObject *argument, str name):
+    """NULL passes on the error of the call that made it, so that calls can be nested."""
+    if argument != NULL:
+        return <object>argument
+    if PyErr_Occurred():
+        return as_owned_array(NULL)
+    raise TypeError(f"{name} is NULL")
+
+
+cdef inline cnp.dtype api_request(Request *request, int ndim, const Py_ssize_t *dims,
+                                  PyObject *dtype):
+    spelling = api_argument(dtype, "dtype")
+    if not 0 <= ndim <= lib.FASTFILL_MAX_DIMS:
+        raise ValueError(f"ndim must be from 0 to {lib.FASTFILL_MAX_DIMS}, not {ndim}")
+    if ndim and dims == NULL:
+        raise TypeError("dims is NULL")
+    start_request(request)
+    set_dims(request, ndim, <const npy_intp *>dims)
+    return read_dtype(spelling)
+
+
+cdef PyObject *api_type(int type_number) except NULL:
+    if not (0 <= type_number <= cnp.NPY_OBJECT or type_number == NPY_HALF):
+        raise ValueError(f"{type_number} is not the number of a numeric, Boolean or object type")
+    dtype = cnp.PyArray_DescrFromType(type_number)
+    return <PyObject *>dtype  # NumPy keeps these for ever
+
+
+cdef object api_empty(int ndim, const Py_ssize_t *dims, PyObject *dtype):
+    cdef Request request
+    return create(&request, api_request(&request, ndim, dims, dtype), EMPTY)
+
+
+cdef object api_zeros(int ndim, const Py_ssize_t *dims, PyObject *dtype):
+    cdef Request request
+    return create(&request, api_request(&request, ndim, dims, dtype), ZEROS)
+
+
+cdef object api_ones(int ndim, const Py_ssize_t *dims, PyObject *dtype):
+    cdef Request request
+    return create(&request, api_request(&request, ndim, dims, dtype), ONES)
+
+
+cdef object api_full(int ndim, const Py_ssize_t *dims, PyObject *dtype, PyObject *value):
+    cdef Request request
+    fill_value = api_argument(value, "value")
+    return create(&request, api_request(&request, ndim, dims, dtype), VALUE, fill_value)
+
+
+cdef object api_zeros_like(PyObject *prototype):
+    array = cnp.PyArray_FROM_OF(api_argument(prototype, "prototype"), cnp.NPY_ARRAY_ENSUREARRAY)
+    return create_like_as_numpy(ZEROS, array, None, None, "K", False, None, None)
+
+
+cdef int api_fill_into(PyObject *out, PyObject *value) except -1:
+    return fill_existing(api_argument(out, "out"), api_argument(value, "value"))
+
+
+cdef object api_wrap(void *block, int ndim, const Py_ssize_t *dims, PyObject *dtype):
+    cdef Request request
+    cdef size_t nbytes
+    try:
+        resolved = element_dtype(&request, api_request(&request, ndim, dims, dtype))
+        if not is_plain(resolved):
+            raise TypeError(f"a block can only hold plain data, not dtype {resolved}")
+        nbytes = count_elements(&request, resolved) * resolved.itemsize
+        if block != NULL and lib.fastfill_size(block) < nbytes:
+            raise ValueError(
+                f"shape={shape_of(&request)} of {resolved} needs {nbytes} bytes, "
+                f"but the block has {lib.fastfill_size(block)}"
+            )
+    except BaseException:
+        lib.fastfill_free(block)
+        raise
+    return adopt(block, nbytes, &request, resolved)
+
+
+cdef FastFill_Table table = FastFill_Table(
+    FASTFILL_API_MAJOR, FASTFILL_API_MINOR,
+    api_type, api_empty, api_zeros, api_ones, api_full, api_zeros_like, api_fill_into, api_wrap,
+    lib.fastfill_allocate, lib.fastfill_allocate_zeroed, lib.fastfill_reallocate,
+    lib.fastfill_free, lib.fastfill_fill, lib.fastfill_fill_strided,
+)
+C_API = PyCapsule_New(&table, FASTFILL_API_CAPSULE, NULL)

@@ -1,0 +1,100 @@
+# The one creation routine behind both call styles and the C API.
+
+cdef enum Contents:
+    EMPTY
+    ZEROS
+    ONES
+    VALUE
+
+
+cdef inline cnp.ndarray create_repeating(Request *request, cnp.dtype dtype, size_t nbytes,
+                                         const char *element, size_t element_size):
+    """An array of a plain dtype whose bytes repeat `element`, or are unspecified if it is NULL."""
+    cdef size_t count = nbytes if element_size == 1 else nbytes // element_size
+    return adopt(
+        allocate_filled(count, element, element_size, request.align, request.paging),
+        nbytes, request, dtype,
+    )
+
+
+cdef cnp.ndarray create_by_numpy(Request *request, cnp.dtype dtype, size_t nbytes,
+                                 Contents contents, value):
+    """For dtypes whose elements only NumPy can write."""
+    cdef Start start = NUMPY_ZEROS if contents == ZEROS else NUMPY_EMPTY
+    cdef cnp.ndarray array
+    if holds_references(dtype) and request.align == lib.FASTFILL_MIN_ALIGN:
+        array = call_numpy(request, dtype, start)
+    else:
+        block = allocate_filled(max(nbytes, <size_t>1), b"", 1, request.align, request.paging)
+        array = adopt_by_handler(block, request, dtype, start)
+    if contents == ONES or contents == VALUE:
+        copy_source(array, 1 if contents == ONES else as_source(value))
+    return array
+
+
+cdef cnp.ndarray create_from_source(Request *request, cnp.dtype dtype, size_t nbytes, source):
+    cdef int axes = source_axes(source, request.ndim, request.dims)
+    cdef cnp.ndarray row, array
+    if (
+        nbytes
+        and (axes == 0 or request.order == C_ORDER)
+        and row_repeats(axes, request.ndim, request.dims)
+    ):
+        row = cast_source(source, axes, &request.dims[request.ndim - axes], dtype)
+        return create_repeating(request, dtype, nbytes, row.data, cnp.PyArray_NBYTES(row))
+    array = create_repeating(request, dtype, nbytes, NULL, 1)
+    copy_source(array, source)
+    clear_padding(array)
+    return array
+
+
+cdef inline cnp.ndarray create(Request *request, cnp.dtype dtype, Contents contents, value=None):
+    """Given strides need a plain dtype."""
+    if not is_number(dtype):
+        dtype = element_dtype(request, dtype)
+    cdef size_t nbytes = count_elements(request, dtype) * dtype.itemsize
+    cdef Element element
+    if not is_plain(dtype):
+        return create_by_numpy(request, dtype, nbytes, contents, value)
+    if contents == EMPTY and not PyDataType_FLAGCHK(dtype, NPY_NEEDS_INIT):
+        return create_repeating(request, dtype, nbytes, NULL, 1)
+    if contents == EMPTY or contents == ZEROS:
+        return create_repeating(request, dtype, nbytes, b"", 1)
+    if contents == VALUE:
+        if not encode_scalar(value, dtype, &element):
+            return create_from_source(request, dtype, nbytes, as_source(value))
+    elif not (is_native_number(dtype) and encode_real(1, dtype, &element)):
+        if not nbytes:
+            return create_from_source(request, dtype, nbytes, 1)
+        one = cast_one(dtype)
+        return create_repeating(request, dtype, nbytes, one.data, dtype.itemsize)
+    return create_repeating(request, dtype, nbytes, element.bytes, dtype.itemsize)
+
+
+cdef int set_diagonals(cnp.ndarray array, npy_intp offset) except -1:
+    """Writes ones on a diagonal of each matrix in a new array of a plain dtype. If there are
+    several matrices, the array is C-ordered."""
+    cdef int rows = array.ndim - 2, columns = array.ndim - 1
+    if offset >= array.shape[columns] or offset <= -array.shape[rows]:
+        return 0
+    cdef npy_intp first_row = max(-offset, 0), first_column = max(offset, 0)
+    cdef ptrdiff_t[2] dims, strides
+    dims[0] = cnp.PyArray_MultiplyList(array.shape, rows) if rows else 1
+    strides[0] = array.strides[rows - 1] if rows else 0
+    dims[1] = min(array.shape[rows] - first_row, array.shape[columns] - first_column)
+    strides[1] = array.strides[rows] + array.strides[columns]
+    cdef char *start = (
+        array.data + first_row * array.strides[rows] + first_column * array.strides[columns]
+    )
+    cdef Element element
+    cdef const char *one = element.bytes
+    cdef size_t size = array.descr.itemsize
+    if not (is_native_number(array.descr) and encode_real(1, array.descr, &element)):
+        cast = cast_one(array.descr)
+        one = cast.data
+    if <size_t>array.strides[rows] * dims[0] * dims[1] < RELEASE_GIL_FROM:
+        lib.fastfill_fill_strided(start, 2, dims, strides, one, size)
+    else:
+        with nogil:
+            lib.fastfill_fill_strided(start, 2, dims, strides, one, size)
+    return 0

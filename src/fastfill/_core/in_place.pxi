@@ -1,0 +1,108 @@
+# Filling memory that already exists.
+
+
+cdef cnp.ndarray as_target(out):
+    if cnp.PyArray_Check(out):
+        return <cnp.ndarray>out
+    try:
+        view = memoryview(out)
+    except TypeError:
+        raise TypeError(
+            f"out must be an ndarray or export the buffer protocol, not {type(out).__name__}"
+        ) from None
+    return np.asarray(view)
+
+
+cdef bint ends_contiguous(cnp.ndarray array, int axes) noexcept:
+    cdef npy_intp expected = array.descr.itemsize
+    for axis in reversed(range(array.ndim - axes, array.ndim)):
+        if array.shape[axis] != 1 and array.strides[axis] != expected:
+            return False
+        expected *= array.shape[axis]
+    return True
+
+
+cdef bint repeat_row(cnp.ndarray target, cnp.ndarray row) except -1:
+    """Copies `row` along the leading axes, but not the gaps in records. False if it cannot."""
+    cdef int leading = target.ndim - row.ndim
+    cdef Py_ssize_t start, stop
+    if target.descr.type_num == cnp.NPY_VOID:
+        spans = value_spans(target.descr, True)
+        if spans != [(0, target.descr.itemsize)]:
+            if row.ndim:
+                return False
+            for start, stop in spans:
+                if not fill_elements(target, leading, start, row.data + start, stop - start):
+                    return False
+            return True
+    return fill_elements(target, leading, 0, row.data, cnp.PyArray_NBYTES(row))
+
+
+cdef bint cast_cannot_fail(source, cnp.dtype dtype) noexcept:
+    if dtype.type_num == cnp.NPY_OBJECT and is_python_scalar(source):
+        return True
+    if not cnp.PyArray_CheckExact(source):
+        return False
+    cdef cnp.dtype own = (<cnp.ndarray>source).descr
+    if is_number(own) and is_number(dtype):
+        return cnp.PyArray_CanCastTo(own, dtype) or cnp.PyTypeNum_ISINTEGER(own.type_num) and (
+            dtype.type_num != NPY_HALF
+        )
+    return cnp.PyArray_EquivTypes(own, dtype)
+
+
+cdef int fill_from_source(cnp.ndarray target, source) except -1:
+    cdef cnp.dtype dtype = target.descr
+    cdef int axes = source_axes(source, target.ndim, target.shape)
+    if axes == NO_ROW or cnp.PyArray_SIZE(target) == 0:
+        return copy_source(target, source)  # refused, empty, or a duck array's business
+    if (
+        is_plain(dtype)
+        and row_repeats(axes, target.ndim, target.shape)
+        and ends_contiguous(target, axes)
+    ):
+        source = cast_source(source, axes, target.shape + target.ndim - axes, dtype)
+        if repeat_row(target, source):
+            return 0
+    elif not cast_cannot_fail(source, dtype):
+        if cnp.PyArray_CheckExact(source):
+            source = cast_source(
+                source, (<cnp.ndarray>source).ndim, (<cnp.ndarray>source).shape, dtype
+            )
+        else:
+            source = cast_source(source, 0, NULL, dtype)
+    return copy_source(target, source)
+
+
+cdef int fill_existing(out, value) except -1:
+    if not cnp.PyArray_CheckExact(out) and overrides_numpy(out):
+        numpy_copyto(out, value, casting="unsafe")
+        return 0
+    cdef cnp.ndarray target = as_target(out)
+    cdef Element element
+    PyArray_FailUnlessWriteable(target, b"assignment destination")
+    if encode_scalar(value, target.descr, &element) and fill_elements(
+        target, target.ndim, 0, element.bytes, target.descr.itemsize
+    ):
+        return 0
+    return fill_from_source(target, as_source(value))
+
+
+@cython.binding(False)
+def fill_into(out, value):
+    """fill_into(out, value)\n--\n
+    Fill existing memory, as ``numpy.copyto(out, value, casting="unsafe")`` does. Returns `out`.
+
+    `out` is any writable ndarray view or buffer. No byte outside its elements is written, and
+    in a record only the fields are. The value is cast first, so an error leaves `out` unchanged.
+
+    >>> image = np.zeros((2, 4), np.uint8)
+    >>> _ = ff.fill_into(image[:, ::2], 9)
+    >>> image
+    array([[9, 0, 9, 0],
+           [9, 0, 9, 0]], dtype=uint8)
+    >>> ff.fill_into(bytearray(3), 65)
+    bytearray(b'AAA')
+    """
+    fill_existing(out, value)
+    return out

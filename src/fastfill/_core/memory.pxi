@@ -1,0 +1,70 @@
+# The pool as Python sees it: raw buffers, counters and settings.
+
+from cpython.buffer cimport PyBuffer_FillInfo
+
+
+@cython.final
+cdef class Buffer:
+    """Buffer(nbytes, *, align=64)\n--\n
+    A zeroed, aligned block of bytes that exports the buffer protocol.
+
+    >>> buffer = ff.Buffer(4, align=4096)
+    >>> np.asarray(buffer)[1] = 7
+    >>> bytes(buffer)
+    b'\\x00\\x07\\x00\\x00'
+    """
+
+    cdef void *block
+    cdef readonly Py_ssize_t nbytes, align
+
+    def __cinit__(self, nbytes, *, align=64):
+        self.nbytes = read_count(nbytes, "nbytes")
+        self.align = read_align(align)
+        self.block = allocate_filled(self.nbytes, b"", 1, self.align, lib.FASTFILL_PAGING_AUTO)
+        if self.block == NULL:
+            raise MemoryError(f"Unable to allocate a Buffer with nbytes={self.nbytes}")
+        PyTraceMalloc_Track(TRACE_DOMAIN, <uintptr_t>self.block, self.nbytes)
+
+    def __dealloc__(self):
+        if self.block != NULL:
+            PyTraceMalloc_Untrack(TRACE_DOMAIN, <uintptr_t>self.block)
+            lib.fastfill_free(self.block)
+
+    def __getbuffer__(self, Py_buffer *view, int flags):
+        PyBuffer_FillInfo(view, self, self.block, self.nbytes, False, flags)
+
+    def __len__(self):
+        return self.nbytes
+
+    def __repr__(self):
+        return f"Buffer({self.nbytes}, align={self.align})"
+
+
+VERSION = lib.FASTFILL_VERSION.decode()
+KERNEL = lib.fastfill_get_settings().kernel.decode()
+
+
+def get_stats():
+    return lib.fastfill_get_stats()
+
+
+def trim():
+    with nogil:
+        nbytes = lib.fastfill_trim()
+    return nbytes
+
+
+def configure(threads, cache_bytes, poison):
+    # All are read first, so that a bad one changes nothing.
+    cdef Py_ssize_t new_threads = -1 if threads is None else read_count(threads, "threads", 1)
+    cdef Py_ssize_t new_bytes = -1 if cache_bytes is None else read_count(cache_bytes, "cache_bytes")
+    cdef int new_poison = -1 if poison is None else read_flag(poison, "poison")
+    with nogil:
+        if new_threads >= 0:
+            lib.fastfill_set_threads(new_threads)
+        if new_bytes >= 0:
+            lib.fastfill_set_cache_bytes(new_bytes)
+        if new_poison >= 0:
+            lib.fastfill_set_poison(new_poison)
+    settings = lib.fastfill_get_settings()
+    return settings.threads, settings.cache_bytes, settings.poison

@@ -1,0 +1,79 @@
+# The parts of the C interfaces of NumPy and CPython that their own declarations leave out.
+
+from cpython.object cimport Py_TYPE, PyObject, PyTypeObject
+from libc.stdint cimport uint8_t, uintptr_t
+
+
+cdef extern from "numpy/arrayobject.h":
+    ctypedef struct PyDataMemAllocator:
+        void *ctx
+        void *(*malloc)(void *, size_t) noexcept nogil
+        void *(*calloc)(void *, size_t, size_t) noexcept nogil
+        void *(*realloc)(void *, void *, size_t) noexcept nogil
+        void (*free)(void *, void *, size_t) noexcept nogil
+
+    ctypedef struct PyDataMem_Handler:
+        char name[127]
+        uint8_t version
+        PyDataMemAllocator allocator
+
+    ctypedef struct PyArrayObject_fields:
+        int flags
+        PyObject *mem_handler
+
+    PyTypeObject PyArray_Type, PyArrayDTypeMeta_Type
+    enum:
+        NPY_HALF
+        NPY_USERDEF
+        NPY_VSTRING
+        NPY_NEEDS_INIT
+
+    object PyDataMem_SetHandler(object handler)
+    bint PyDataType_REFCHK(cnp.dtype dtype)
+    bint PyDataType_FLAGCHK(cnp.dtype dtype, int flags)
+
+    # These four steal the reference to the dtype.
+    PyObject *new_array_or_null "PyArray_NewFromDescr"(
+        PyTypeObject *type, cnp.dtype dtype, int ndim, npy_intp *dims, npy_intp *strides,
+        void *data, int flags, PyObject *parent)
+    object PyArray_NewFromDescr(PyTypeObject *type, cnp.dtype dtype, int ndim, npy_intp *dims,
+                                npy_intp *strides, void *data, int flags, PyObject *parent)
+    object PyArray_Empty(int ndim, npy_intp *dims, cnp.dtype dtype, int fortran)
+    object PyArray_Zeros(int ndim, npy_intp *dims, cnp.dtype dtype, int fortran)
+
+    int PyArray_DescrConverter(object spelling, cnp.PyArray_Descr **dtype) except 0
+    int PyArray_IntpConverter(object shape, cnp.PyArray_Dims *dims) except 0
+    int PyArray_OrderConverter(object order, cnp.NPY_ORDER *result) except 0
+    int PyArray_FailUnlessWriteable(cnp.ndarray array, const char *name) except -1
+    int PyArray_CopyInto(cnp.ndarray destination, cnp.ndarray source) except -1
+    void PyDimMem_FREE(void *dims)
+
+
+cdef extern from *:
+    """
+    #define is_integer_scalar(value) PyArray_IsScalar(value, Integer)
+    #define is_numpy_scalar(value) PyArray_IsScalar(value, Generic)
+    """
+    bint is_integer_scalar(object value)
+    bint is_numpy_scalar(object value)
+
+    # Takes over a new reference, or raises the pending exception for NULL.
+    cnp.ndarray as_owned_array "(PyObject *)"(PyObject *array)
+
+    int PyTraceMalloc_Track(unsigned int domain, uintptr_t address, size_t size)
+    int PyTraceMalloc_Untrack(unsigned int domain, uintptr_t address)
+
+
+cdef unsigned int TRACE_DOMAIN = np.lib.tracemalloc_domain
+
+# Shorter fills end sooner than the GIL could change hands.
+cdef enum:
+    RELEASE_GIL_FROM = 256 * 1024
+
+cdef object numpy_copyto = np.copyto, numpy_empty = np.empty
+cdef object ndarray_function = np.ndarray.__array_function__
+
+
+cdef inline bint overrides_numpy(value) except -1:
+    """Whether NumPy would hand a call that involves `value` to its `__array_function__`."""
+    return getattr(type(value), "__array_function__", ndarray_function) is not ndarray_function

@@ -1,0 +1,43 @@
+# Reading the integers and flags that calls take as options.
+
+from cpython.number cimport PyNumber_Index
+
+
+cdef object read_integer(value, str name):
+    if type(value) is int:
+        return value
+    if isinstance(value, (bool, np.bool_)):
+        raise TypeError(f"{name} must be an integer, not {value!r}")
+    try:
+        return PyNumber_Index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, not {value!r}") from None
+
+
+cdef Py_ssize_t read_count(value, str name, Py_ssize_t least=0) except -1:
+    number = read_integer(value, name)
+    if number < least:
+        raise ValueError(f"{name} must be at least {least}, not {number}")
+    if number > PY_SSIZE_T_MAX:
+        raise ValueError(f"{name} is too big: {number}")
+    return number
+
+
+cdef bint read_flag(value, str name) except -1:
+    if value is not True and value is not False and type(value) is not np.bool_:
+        raise TypeError(f"{name} must be True, False or None, not {value!r}")
+    return value
+
+
+cdef object DEFAULT_ALIGN = lib.FASTFILL_MIN_ALIGN
+
+
+cdef inline size_t read_align(align) except 0:
+    if align is DEFAULT_ALIGN:
+        return lib.FASTFILL_MIN_ALIGN
+    number = read_integer(align, "align")
+    if not 1 <= number <= lib.FASTFILL_MAX_ALIGN or number & (number - 1):
+        raise ValueError(
+            f"align must be a power of two up to {lib.FASTFILL_MAX_ALIGN}, not {number}"
+        )
+    return max(number, DEFAULT_ALIGN)

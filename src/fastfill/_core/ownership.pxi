@@ -1,0 +1,156 @@
+# Making NumPy arrays that own the core's blocks, through a NEP 49 memory handler.
+
+from cpython.pycapsule cimport PyCapsule_New
+from cpython.ref cimport Py_INCREF
+from libc.string cimport strcpy
+
+
+cdef extern from * nogil:
+    """
+    static _Thread_local struct { int is_set; void *block; } handover;
+    """
+    # A block that is ready, for the handler to return from this thread's next allocation.
+    bint handover_is_set "handover.is_set"
+    void *handover_block "handover.block"
+
+
+cdef inline void *take_handover() noexcept nogil:
+    global handover_is_set
+    handover_is_set = False
+    return handover_block
+
+
+cdef void *handler_malloc(void *_context, size_t size) noexcept nogil:
+    return take_handover() if handover_is_set else lib.fastfill_allocate(size, 0)
+
+
+cdef void *handler_calloc(void *_context, size_t count, size_t size) noexcept:
+    if handover_is_set:
+        return take_handover()
+    if size and count > PY_SSIZE_T_MAX // size:
+        return NULL
+    return allocate_filled(count * size, b"", 1, 0, lib.FASTFILL_PAGING_AUTO)
+
+
+cdef void *handler_realloc(void *_context, void *block, size_t size) noexcept nogil:
+    return lib.fastfill_reallocate(block, size)
+
+
+cdef void handler_free(void *_context, void *block, size_t _unreliable_size) noexcept nogil:
+    lib.fastfill_free(block)
+
+
+cdef inline void *allocate_filled(size_t count, const char *element, size_t element_size,
+                                  size_t align, lib.fastfill_paging paging) noexcept:
+    """Releases the GIL if there may be much to write."""
+    if count * element_size < RELEASE_GIL_FROM or (
+        element == NULL and paging == lib.FASTFILL_PAGING_AUTO
+    ):
+        return lib.fastfill_allocate_filled(count, element, element_size, align, paging)
+    with nogil:
+        return lib.fastfill_allocate_filled(count, element, element_size, align, paging)
+
+
+cdef PyDataMem_Handler handler
+strcpy(handler.name, b"fastfill")
+handler.version = 1
+handler.allocator.malloc = handler_malloc
+# NumPy calls this one with the GIL, which its own handler also releases.
+handler.allocator.calloc = <void *(*)(void *, size_t, size_t) noexcept nogil><void *>handler_calloc
+handler.allocator.realloc = handler_realloc
+handler.allocator.free = handler_free
+cdef object HANDLER = PyCapsule_New(&handler, b"mem_handler", NULL)
+Py_INCREF(HANDLER)  # arrays may outlive this module
+
+
+cdef enum Start:
+    AS_IT_IS
+    NUMPY_EMPTY  # objects become None
+    NUMPY_ZEROS  # objects become 0
+
+
+cdef cnp.ndarray call_numpy(Request *request, cnp.dtype dtype, Start start):
+    """Has NumPy create the array, with its current handler. Only AS_IT_IS takes strides."""
+    cdef bint fortran = request.order == F_ORDER
+    Py_INCREF(dtype)
+    if start == NUMPY_EMPTY:
+        return PyArray_Empty(request.ndim, request.dims, dtype, fortran)
+    if start == NUMPY_ZEROS:
+        return PyArray_Zeros(request.ndim, request.dims, dtype, fortran)
+    return PyArray_NewFromDescr(
+        &PyArray_Type, dtype, request.ndim, request.dims,
+        request.strides if request.order == GIVEN_STRIDES else NULL, NULL, fortran, NULL,
+    )
+
+
+cdef cnp.ndarray adopt_by_handler(void *block, Request *request, cnp.dtype dtype, Start start):
+    """The documented route. For a NULL block NumPy raises its MemoryError, with the size."""
+    global handover_is_set, handover_block
+    try:
+        previous = PyDataMem_SetHandler(HANDLER)
+    except BaseException:
+        lib.fastfill_free(block)
+        raise
+    handover_block = block
+    handover_is_set = True
+    try:
+        return call_numpy(request, dtype, start)
+    finally:
+        if handover_is_set:
+            lib.fastfill_free(take_handover())
+        PyDataMem_SetHandler(previous)
+
+
+cdef bint adopts_directly = False
+cdef npy_intp[lib.FASTFILL_MAX_DIMS] NO_STRIDES
+
+
+cdef inline cnp.ndarray adopt(void *block, size_t nbytes, Request *request, cnp.dtype dtype):
+    """An array of a plain dtype that owns `block`, which is freed on failure.
+
+    Setting the array's fields takes a quarter of the time of the documented route.
+    """
+    if nbytes == 0:
+        request.order = C_ORDER  # NumPy gives every empty array zero strides
+    if block == NULL or not adopts_directly:
+        return adopt_by_handler(block, request, dtype, AS_IT_IS)
+    cdef npy_intp *strides = request.strides if request.order == GIVEN_STRIDES else NULL
+    cdef int flags = cnp.NPY_ARRAY_F_CONTIGUOUS if request.order == F_ORDER else 0
+    Py_INCREF(dtype)
+    cdef PyObject *array = new_array_or_null(
+        &PyArray_Type, dtype, request.ndim, request.dims, strides if nbytes else NO_STRIDES,
+        block, flags | cnp.NPY_ARRAY_WRITEABLE, NULL,
+    )
+    if array == NULL:
+        lib.fastfill_free(block)
+    else:
+        Py_INCREF(HANDLER)
+        (<PyArrayObject_fields *>array).mem_handler = <PyObject *>HANDLER
+        (<PyArrayObject_fields *>array).flags |= cnp.NPY_ARRAY_OWNDATA
+        PyTraceMalloc_Track(TRACE_DOMAIN, <uintptr_t>block, nbytes or 1)
+    return as_owned_array(array)
+
+
+cdef bint handler_field_is_in_place() except -1:
+    cdef Request request
+    start_request(&request)
+    probe = adopt_by_handler(lib.fastfill_allocate(1, 0), &request, BOOL, AS_IT_IS)
+    return (
+        Py_TYPE(probe).tp_basicsize >= <Py_ssize_t>sizeof(PyArrayObject_fields)
+        and (<PyArrayObject_fields *>probe).mem_handler == <PyObject *>HANDLER
+    )
+
+
+def allow_direct_adoption(bint allowed):
+    """Chooses the route, and returns whether the direct one is in use. Tests run both."""
+    global adopts_directly
+    adopts_directly = allowed and handler_field_is_in_place()
+    return adopts_directly
+
+
+allow_direct_adoption(True)
+
+
+def set_handler(capsule=HANDLER):
+    """Makes a handler, by default the pool's, current in this context. Returns the one before."""
+    return PyDataMem_SetHandler(capsule)

@@ -1,0 +1,133 @@
+# A request for an array: its shape, its layout in memory, and its size.
+
+from cpython.list cimport PyList_GET_SIZE
+from cpython.long cimport PyLong_AsLongLongAndOverflow
+from cpython.number cimport PyIndex_Check
+from cpython.pyport cimport PY_SSIZE_T_MAX
+from libc.stdlib cimport llabs
+
+
+cdef enum Order:
+    C_ORDER
+    F_ORDER
+    GIVEN_STRIDES
+
+
+cdef struct Request:
+    int ndim
+    Order order
+    size_t align
+    lib.fastfill_paging paging
+    npy_intp dims[lib.FASTFILL_MAX_DIMS]
+    npy_intp strides[lib.FASTFILL_MAX_DIMS]
+
+
+cdef inline void start_request(Request *request) noexcept:
+    request.ndim = 0
+    request.order = C_ORDER
+    request.align = lib.FASTFILL_MIN_ALIGN
+    request.paging = lib.FASTFILL_PAGING_AUTO
+
+
+cdef inline void set_dims(Request *request, int ndim, const npy_intp *dims) noexcept:
+    request.ndim = ndim
+    for axis in range(ndim):
+        request.dims[axis] = dims[axis]
+
+
+cdef tuple shape_of(const Request *request):
+    return tuple([request.dims[axis] for axis in range(request.ndim)])
+
+
+cdef int append_dim(Request *request, npy_intp size) except -1:
+    if request.ndim == lib.FASTFILL_MAX_DIMS:
+        raise ValueError(f"shape has more than {lib.FASTFILL_MAX_DIMS} dimensions")
+    request.dims[request.ndim] = size
+    request.ndim += 1
+    return 0
+
+
+cdef inline bint read_plain_size(value, npy_intp *size) except -1:
+    """Reads an int or a NumPy integer that is a valid size; False for anything else."""
+    if type(value) is not int and not (is_integer_scalar(value) and PyIndex_Check(value)):
+        return False
+    cdef int overflow
+    cdef long long number = PyLong_AsLongLongAndOverflow(value, &overflow)
+    size[0] = <npy_intp>number
+    return 0 <= number <= PY_SSIZE_T_MAX
+
+
+cdef inline bint read_plain_shape(shape, Request *request) except -1:
+    """Reads the shapes that both call styles agree on; False for anything else."""
+    cdef Py_ssize_t ndim, axis
+    if type(shape) is tuple:
+        ndim = len(<tuple>shape)
+    elif type(shape) is list:
+        ndim = PyList_GET_SIZE(shape)
+    else:
+        request.ndim = 1
+        return read_plain_size(shape, request.dims)
+    if ndim > lib.FASTFILL_MAX_DIMS:
+        return False
+    for axis in range(ndim):
+        size = (<tuple>shape)[axis] if type(shape) is tuple else (<list>shape)[axis]
+        if not read_plain_size(size, &request.dims[axis]):
+            return False
+    request.ndim = <int>ndim
+    return True
+
+
+cdef inline Py_ssize_t count_elements(const Request *request, cnp.dtype dtype) except -1:
+    """As in NumPy, the other dimensions must not overflow even if one of them is 0."""
+    cdef size_t count = 1, size, extent = max(dtype.itemsize, 1)
+    for axis in range(request.ndim):
+        if request.dims[axis] < 0:
+            raise ValueError(f"negative dimensions are not allowed: shape={shape_of(request)}")
+        size = request.dims[axis]
+        count *= size
+        if size:
+            if (size | extent) >> (sizeof(size_t) * 4 - 1) and extent > PY_SSIZE_T_MAX // size:
+                raise ValueError(
+                    f"array is too big: shape={shape_of(request)} of {dtype} "
+                    "is larger than the maximum possible size"
+                )
+            extent *= size
+    return count
+
+
+cdef int keep_stride_order(Request *request, cnp.ndarray prototype, npy_intp itemsize) except -1:
+    """Lays the axes out in the order of the prototype's strides: NumPy's order "K"."""
+    cdef int[lib.FASTFILL_MAX_DIMS] axes  # the widest stride first; ties keep their order
+    cdef int axis, place
+    for axis in range(request.ndim):
+        place = axis
+        while place and llabs(prototype.strides[axes[place - 1]]) < llabs(prototype.strides[axis]):
+            axes[place] = axes[place - 1]
+            place -= 1
+        axes[place] = axis
+    cdef size_t stride = itemsize  # may wrap, for a request that count_elements then refuses
+    for place in reversed(range(request.ndim)):
+        request.strides[axes[place]] = <npy_intp>stride
+        stride *= <size_t>request.dims[axes[place]]
+    request.order = GIVEN_STRIDES
+    return 0
+
+
+cdef cnp.dtype with_size(cnp.dtype dtype):
+    """A string dtype with no length holds one character."""
+    if dtype.itemsize == 0 and dtype.type_num in (cnp.NPY_STRING, cnp.NPY_UNICODE):
+        return np.dtype(f"{dtype.str[:2]}1")
+    return dtype
+
+
+cdef cnp.dtype element_dtype(Request *request, cnp.dtype dtype):
+    """The dtype that the array will have. A subarray's dimensions move into the request."""
+    cdef npy_intp stride
+    while cnp.PyDataType_HASSUBARRAY(dtype):
+        stride = dtype.itemsize
+        dtype, inner_shape = dtype.subdtype
+        for size in inner_shape:
+            append_dim(request, size)
+            stride //= max(<npy_intp>size, 1)
+            request.strides[request.ndim - 1] = stride
+    return with_size(dtype)

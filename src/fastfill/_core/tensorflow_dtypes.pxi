@@ -1,0 +1,112 @@
+# What a dtype argument means at the top level. Other libraries' dtypes are known by their
+# attributes, so that none of those libraries is imported.
+
+from importlib import import_module
+
+cdef cnp.dtype STRING = OBJECT
+
+# The names whose meaning is not NumPy's.
+cdef dict TENSORFLOW_NAMES = {
+    "float": "float32", "string": "object",
+    "qint8": "int8", "quint8": "uint8", "qint16": "int16", "quint16": "uint16", "qint32": "int32",
+}
+
+# The values of TensorFlow's DataType enumeration, from 1. Those from 101 are reference types.
+cdef tuple ENUMERATED_NAMES = tuple("""
+    float32 float64 int32 uint8 int16 int8 string complex64 int64 bool qint8 quint8 qint32 bfloat16
+    qint16 quint16 uint16 complex128 float16 resource variant uint32 uint64 float8_e5m2
+    float8_e4m3fn float8_e4m3fnuz float8_e4m3b11fnuz float8_e5m2fnuz int4 uint4 int2 uint2
+    float4_e2m1fn
+""".split())
+
+cdef tuple ML_PREFIXES = ("bfloat16", "float8_", "float6_", "float4_")
+cdef tuple ML_INTEGERS = ("int4", "uint4", "int2", "uint2")
+
+cdef dict known_spellings = {}
+cdef enum:
+    MAX_KNOWN_SPELLINGS = 256
+
+
+cdef inline cnp.dtype read_tensorflow_dtype(spelling):
+    if spelling is FLOAT32 or spelling is None:
+        return FLOAT32
+    if is_dtype(spelling):
+        return canonical(<cnp.dtype>spelling)
+    if not is_name_or_type(spelling):
+        return resolve(spelling)
+    known = known_spellings.get(spelling)
+    if known is None:
+        if len(known_spellings) >= MAX_KNOWN_SPELLINGS:
+            known_spellings.clear()
+        known = known_spellings[spelling] = resolve(spelling)
+    return <cnp.dtype>known
+
+
+cdef inline cnp.dtype canonical(cnp.dtype dtype):
+    """A NumPy dtype as TensorFlow takes it: native, and with every kind of text as `string`."""
+    if is_number(dtype) and cnp.PyArray_ISNBO(dtype.byteorder):
+        return dtype
+    if dtype.type_num in (cnp.NPY_OBJECT, cnp.NPY_STRING, cnp.NPY_UNICODE, NPY_VSTRING):
+        return STRING
+    if dtype.type_num != cnp.NPY_VOID:
+        return dtype if cnp.PyArray_ISNBO(dtype.byteorder) else dtype.newbyteorder("=")
+    if cnp.PyDataType_HASSUBARRAY(dtype):
+        return dtype.newbyteorder("=")
+    if cnp.PyDataType_HASFIELDS(dtype) and len(dtype.names) == 1:
+        name = dtype.names[0]  # TensorFlow gives NumPy its quantized types as such records
+        if name.startswith("q") and name in TENSORFLOW_NAMES:
+            if dtype == np.dtype([(name, TENSORFLOW_NAMES[name])]):
+                return dtype[0]
+    return dtype if dtype.isnative else dtype.newbyteorder("=")
+
+
+cdef cnp.dtype from_numpy(spelling, given):
+    try:
+        return read_dtype(spelling)
+    except (TypeError, ValueError, SyntaxError) as error:
+        raise TypeError(f"dtype is not one that an array can have: {brief(given)}") from error
+
+
+cdef cnp.dtype from_name(str name, given):
+    name = name.removesuffix("_ref")
+    if name.startswith(ML_PREFIXES) or name in ML_INTEGERS:
+        try:
+            import_module("ml_dtypes")  # which teaches NumPy the names
+        except ImportError as error:
+            raise ImportError(
+                f"dtype {name} needs ml_dtypes: install fastfill's extra `ml`, "
+                "or run `pip install ml_dtypes`"
+            ) from error
+    dtype = from_numpy(TENSORFLOW_NAMES.get(name, name), given)
+    if dtype.type_num in (cnp.NPY_STRING, cnp.NPY_UNICODE) and dtype.itemsize:
+        return dtype.newbyteorder("=")  # "S5" is no spelling of TensorFlow's, so it is NumPy's
+    return canonical(dtype)
+
+
+cdef cnp.dtype resolve(spelling):
+    if type(spelling) is list:
+        return canonical(from_numpy(spelling, spelling))
+    if spelling is int or (isinstance(spelling, str) and spelling == "int"):
+        raise TypeError(f"dtype={spelling!r} does not say how wide: use int32 or int64")
+    if spelling is float:
+        return FLOAT32
+    if isinstance(spelling, str):
+        return from_name(str(spelling), spelling)
+    if type(spelling) is int and 0 < spelling < 200 and 0 < spelling % 100 <= len(ENUMERATED_NAMES):
+        return from_name(ENUMERATED_NAMES[spelling % 100 - 1], spelling)
+    if cnp.PyArray_Check(spelling):
+        return canonical((<cnp.ndarray>spelling).descr)
+    if hasattr(spelling, "as_datatype_enum"):
+        return from_name(spelling.name, spelling)
+    if type(spelling).__module__ == "torch" and type(spelling).__name__ == "dtype":
+        return from_name(str(spelling).removeprefix("torch."), spelling)
+    return canonical(from_numpy(spelling, spelling))
+
+
+def as_dtype(type_value):
+    """The NumPy dtype that a top-level `dtype` argument stands for.
+
+    >>> ff.as_dtype(float)
+    dtype('float32')
+    """
+    return read_tensorflow_dtype(type_value)

@@ -1,0 +1,218 @@
+# The shape and dtype that TensorFlow sees in a value. Tensors' data is never read.
+
+from libc.stdint cimport INT32_MAX, INT32_MIN
+
+# The least magnitude that rounds to infinity in float32.
+cdef double FLOAT32_OVERFLOW = 2.0 ** 128 - 2.0 ** 103
+
+
+cdef enum Kind:
+    NO_KIND
+    BOOLEANS
+    INTEGERS
+    REALS
+    COMPLEXES
+    TEXT
+    OTHER_KIND
+
+
+cdef struct Survey:
+    Request *shape  # the axes met so far
+    bint at_full_depth  # whether an element, or an empty list, has fixed the rank
+    Kind first, widest
+    bint beyond_int32, beyond_int64, beyond_float32
+    PyObject *whole  # borrowed, for messages
+    PyObject *name
+
+
+cdef int refuse(Survey *survey, str reason) except -1:
+    raise ValueError(f"{<str>survey.name} {reason}: {brief(<object>survey.whole)}")
+
+
+cdef inline int note_axis(Survey *survey, int depth, npy_intp size) except -1:
+    if depth == survey.shape.ndim and not survey.at_full_depth:
+        if depth == lib.FASTFILL_MAX_DIMS:
+            refuse(survey, f"has more than {lib.FASTFILL_MAX_DIMS} dimensions")
+        append_dim(survey.shape, size)
+    elif depth >= survey.shape.ndim or survey.shape.dims[depth] != size:
+        refuse(survey, "is ragged")
+    return 0
+
+
+cdef inline int note_element(Survey *survey, int depth, Kind kind) except -1:
+    if depth != survey.shape.ndim:
+        refuse(survey, "is ragged")
+    survey.at_full_depth = True
+    if survey.first == NO_KIND:
+        survey.first = survey.widest = kind
+    elif kind != survey.widest and kind != NO_KIND:
+        if max(kind, survey.widest) >= TEXT:
+            refuse(survey, "mixes types that no dtype holds")
+        survey.widest = max(kind, survey.widest)
+    return 0
+
+
+cdef inline int note_integer(Survey *survey, value) except -1:
+    cdef int overflow
+    cdef long long number = PyLong_AsLongLongAndOverflow(value, &overflow)
+    survey.beyond_int64 |= overflow != 0
+    survey.beyond_int32 |= not INT32_MIN <= number <= INT32_MAX
+    return 0
+
+
+cdef inline void note_real(Survey *survey, double number) noexcept:
+    survey.beyond_float32 |= fabs(number) >= FLOAT32_OVERFLOW and not isinf(number)
+
+
+cdef Kind kind_of(cnp.dtype dtype) noexcept:
+    if dtype.type_num == cnp.NPY_OBJECT:
+        return TEXT
+    if dtype.kind == b"b":
+        return BOOLEANS
+    if dtype.kind == b"i" or dtype.kind == b"u":
+        return INTEGERS
+    if dtype.kind == b"c":
+        return COMPLEXES
+    return REALS if dtype.kind == b"f" or dtype.type_num >= NPY_USERDEF else OTHER_KIND
+
+
+cdef inline cnp.dtype describe_array(cnp.ndarray array, Request *shape, str name, cnp.dtype wanted):
+    set_dims(shape, array.ndim, array.shape)
+    if wanted is not None:
+        return wanted
+    if array.descr.type_num == cnp.NPY_OBJECT and cnp.PyArray_SIZE(array):
+        if not isinstance(array.item(0), (str, bytes)):
+            raise ValueError(f"{name} is an object array of {type(array.item(0))}, not of strings")
+    return canonical(array.descr)
+
+
+cdef bint is_tensor(value) except -1:
+    # A nested PyTorch tensor raises when asked for its shape, so the type is asked first.
+    return hasattr(value, "dtype") and (hasattr(type(value), "shape") or hasattr(value, "shape"))
+
+
+cdef cnp.dtype describe_tensor(tensor, Request *shape, str name):
+    kind = type(tensor).__name__
+    if (
+        "Ragged" in kind or "Sparse" in kind or hasattr(tensor, "nnz") or hasattr(tensor, "nse")
+        or getattr(tensor, "is_nested", False) is True
+        or (type(tensor).__module__.startswith("torch") and str(tensor.layout) != "torch.strided")
+    ):
+        raise ValueError(f"{name} is a ragged or sparse {kind}: convert it to a dense tensor first")
+    read_shape(tensor.shape, shape, f"{name}'s shape")
+    return read_tensorflow_dtype(tensor.dtype)
+
+
+cdef cnp.dtype survey_array(Survey *survey, value, int depth):
+    """An array, NumPy scalar or tensor in a list. Only a tensor insists on its integer width."""
+    cdef Request inner
+    cdef cnp.dtype dtype
+    cdef bint is_numpy = cnp.PyArray_Check(value) or is_numpy_scalar(value)
+    if is_numpy:
+        array = <cnp.ndarray>cnp.PyArray_FROM_O(value)
+        dtype = describe_array(array, &inner, <str>survey.name, None)
+        if kind_of(dtype) == INTEGERS and dtype.itemsize >= 4 and cnp.PyArray_SIZE(array):
+            if not cnp.PyArray_CanCastTo(dtype, INT32) and not (
+                survey.beyond_int32 and dtype.kind == b"i"
+            ):
+                note_integer(survey, array.min())
+                note_integer(survey, array.max())
+    else:
+        dtype = describe_tensor(value, &inner, <str>survey.name)
+    for axis in range(inner.ndim):
+        note_axis(survey, depth + axis, inner.dims[axis])
+    note_element(survey, depth + inner.ndim, kind_of(dtype))
+    return None if is_numpy and kind_of(dtype) in (INTEGERS, COMPLEXES) else dtype
+
+
+cdef cnp.dtype survey_value(Survey *survey, value, int depth):
+    """Returns the dtype that the value's first element insists on, if any."""
+    if type(value) is float:
+        note_real(survey, PyFloat_AS_DOUBLE(value))
+        note_element(survey, depth, REALS)
+    elif type(value) is int or (is_integer_scalar(value) and PyIndex_Check(value)):
+        note_integer(survey, value)
+        note_element(survey, depth, INTEGERS)
+    elif type(value) is list or type(value) is tuple:
+        return survey_sequence(survey, value, depth)
+    elif type(value) is bool:
+        note_element(survey, depth, BOOLEANS)
+    elif isinstance(value, (str, bytes)):
+        note_element(survey, depth, TEXT)
+    elif type(value) is FLOAT64_SCALAR:
+        note_real(survey, PyFloat_AS_DOUBLE(value))
+        note_element(survey, depth, REALS)
+        return FLOAT64
+    elif cnp.PyArray_Check(value) or is_numpy_scalar(value) or is_tensor(value):
+        return survey_array(survey, value, depth)
+    elif isinstance(value, complex):
+        note_element(survey, depth, COMPLEXES)
+    elif isinstance(value, (int, float)):
+        survey_value(survey, int(value) if isinstance(value, int) else float(value), depth)
+    elif hasattr(value, "__array__"):
+        return survey_array(survey, np.asarray(value), depth)
+    elif is_sequence(value) or isinstance(value, bytearray):
+        return survey_sequence(survey, value, depth)
+    else:
+        refuse(survey, f"holds a {type(value).__name__}, which no tensor can")
+    return None
+
+
+cdef cnp.dtype survey_sequence(Survey *survey, values, int depth):
+    cdef cnp.dtype insisted = None
+    cdef bint is_first = True
+    note_axis(survey, depth, len(values))
+    for value in values:
+        found = survey_value(survey, value, depth + 1)
+        if is_first:
+            insisted, is_first = found, False
+    if is_first:
+        note_element(survey, depth + 1, NO_KIND)
+    return insisted
+
+
+cdef inline cnp.dtype conclude(Survey *survey, cnp.dtype insisted):
+    """The first element decides, except that integers make way for floats."""
+    cdef Kind kind = survey.widest
+    if kind != survey.first and not (survey.first == INTEGERS and kind == REALS):
+        refuse(survey, "mixes types that its first element's dtype cannot hold")
+    if insisted is not None and kind == survey.first:
+        return insisted
+    if kind == INTEGERS:
+        if survey.beyond_int64:
+            refuse(survey, "does not fit int64")
+        return INT64 if survey.beyond_int32 else INT32
+    if kind == REALS or kind == NO_KIND:
+        if survey.beyond_float32:
+            refuse(survey, "does not fit float32")
+        return FLOAT32
+    return BOOL if kind == BOOLEANS else COMPLEX128 if kind == COMPLEXES else STRING
+
+
+cdef inline cnp.dtype describe(value, Request *shape, str name, cnp.dtype wanted, Kind *kind=NULL):
+    """Puts the value's dimensions in `shape`. Returns `wanted`, or if that is None the value's
+    dtype. `kind` receives the widest kind among Python values, and NO_KIND for a tensor."""
+    cdef cnp.dtype dtype
+    cdef Survey survey
+    survey.widest = NO_KIND
+    if cnp.PyArray_Check(value):
+        dtype = describe_array(<cnp.ndarray>value, shape, name, wanted)
+    elif is_python_scalar(value) or type(value) is list or not (
+        is_numpy_scalar(value) or is_tensor(value) or hasattr(value, "__array__")
+    ):
+        shape.ndim = 0
+        survey = Survey(shape, False, NO_KIND, NO_KIND, False, False, False,
+                        <PyObject *>value, <PyObject *>name)
+        dtype = survey_value(&survey, value, 0)
+        if wanted is None:
+            dtype = conclude(&survey, dtype)
+    elif is_numpy_scalar(value):
+        shape.ndim = 0
+        dtype = canonical(cnp.PyArray_DescrFromScalar(value))
+    elif is_tensor(value):
+        dtype = describe_tensor(value, shape, name)
+    else:
+        dtype = describe_array(np.asarray(value), shape, name, wanted)
+    if kind != NULL:
+        kind[0] = survey.widest
+    return dtype if wanted is None else wanted

@@ -1,0 +1,32 @@
+"""The TensorFlow 1 forms of the creation functions."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+from fastfill._core import TensorFlowStyle
+
+ones = TensorFlowStyle.ones
+zeros = TensorFlowStyle.zeros
+
+
+def zeros_like(
+    tensor: object, dtype: object = None, name: object = None, optimize: bool = True
+) -> NDArray[Any]:
+    """Zeros like `tensor`. `name` and `optimize` have no effect.
+
+    >>> ff.compat.v1.zeros_like(tensor=[1, 2], optimize=False)
+    array([0, 0], dtype=int32)
+    """
+    return TensorFlowStyle.zeros_like(tensor, dtype)
+
+
+def ones_like(
+    tensor: object, dtype: object = None, name: object = None, optimize: bool = True
+) -> NDArray[Any]:
+    """Ones like `tensor`. `name` and `optimize` have no effect.
+
+    >>> ff.compat.v1.ones_like(tensor=[1, 2], dtype=ff.int8)
+    array([1, 1], dtype=int8)
+    """
+    return TensorFlowStyle.ones_like(tensor, dtype)

@@ -1,0 +1,27 @@
+"""TensorFlow's raw operations, which take keywords only."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+from fastfill._core import TensorFlowStyle
+
+
+def Empty(
+    *, shape: object, dtype: object, init: bool | None = False, name: object = None
+) -> NDArray[Any]:
+    """An array with unspecified contents, or with `init` the dtype's default value.
+
+    >>> ff.raw_ops.Empty(shape=[2], dtype=ff.int32, init=True)
+    array([0, 0], dtype=int32)
+    """
+    return TensorFlowStyle.empty(shape, dtype, init)
+
+
+def ZerosLike(*, x: object, name: object = None) -> NDArray[Any]:
+    """Zeros with the shape and dtype of `x`.
+
+    >>> ff.raw_ops.ZerosLike(x=[1.5])
+    array([0.], dtype=float32)
+    """
+    return TensorFlowStyle.zeros_like(x)
