@@ -5,8 +5,6 @@
 #include "large_cache.h"
 #include "lazy.h"
 #include "ledger.h"
-#include "sanitizer.h"
-#include "thread_cache.h"
 
 /* Smaller zeros have too few whole pages to gain from calloc, which is slower than malloc. */
 #define CALLOC_FROM (16 * FF_KIB)
@@ -16,22 +14,11 @@ void ff_pool_init(void) {
     ff_large_cache_init();
 }
 
-static bool is_small(size_t size, size_t align) {
-    return size <= FF_SMALL_MAX && align == FASTFILL_MIN_ALIGN;
-}
-
-static inline char *hand_out(ff_thread_cache *cache, ff_block *block, size_t size, bool recycled) {
-    block->size = size;
-    if (recycled) FF_ALLOW(ff_data(block), size);
-    ff_count(cache, (int64_t)size, recycled, !recycled);
-    return ff_data(block);
-}
-
 /* The heap also serves a process that has run out of mappings. */
 static ff_block *from_system(size_t size, size_t align, bool zeroed) {
     ff_block *block = size >= FF_MAPPED_FROM ? ff_block_map(size, align, false) : NULL;
     if (!block) block = ff_block_from_heap(size, align, zeroed);
-    if (block && is_small(size, align)) block->size_class = (uint8_t)ff_classify(size).index;
+    if (block && ff_is_small(size, align)) block->size_class = (uint8_t)ff_classify(size).index;
     return block;
 }
 
@@ -39,10 +26,10 @@ static void *allocate_lazy(ff_thread_cache *cache, size_t size, size_t align,
                            const ff_pattern *pattern) {
     ff_block *block = ff_lazy_create(size, align, pattern);
     if (!block && ff_pool_empty()) block = ff_lazy_create(size, align, pattern);
-    return block ? hand_out(cache, block, size, false) : NULL;
+    return block ? ff_hand_out(cache, block, size, false) : NULL;
 }
 
-FF_NOINLINE static void *allocate_uncommon(ff_thread_cache *cache, size_t size, size_t align,
+void *ff_pool_allocate_uncommon(ff_thread_cache *cache, size_t size, size_t align,
                                            const ff_pattern *pattern, fastfill_paging paging) {
     bool large = size > FF_SMALL_MAX;
     if (large && paging == FASTFILL_PAGING_LAZY) {
@@ -60,22 +47,11 @@ FF_NOINLINE static void *allocate_uncommon(ff_thread_cache *cache, size_t size, 
     if (!block) return NULL;
     if (watched) block->history |= FF_GIVEN_AS_ZEROS;
 
-    char *data = hand_out(cache, block, size, recycled);
+    char *data = ff_hand_out(cache, block, size, recycled);
     if (pattern && (recycled || !lazy_zeros)) {
         bool fresh = large && !recycled && !ff_os_is_resident(data + size / 2);
         ff_fill(data, size, pattern, fresh);
     }
-    return data;
-}
-
-void *ff_pool_allocate(size_t size, size_t align, const ff_pattern *pattern,
-                       fastfill_paging paging) {
-    ff_thread_cache *cache = ff_thread_cache_get();
-    ff_block *block =
-        is_small(size, align) ? ff_thread_cache_take(cache, ff_classify(size).index) : NULL;
-    if (!block) return allocate_uncommon(cache, size, align, pattern, paging);
-    char *data = hand_out(cache, block, size, true);
-    if (pattern) ff_fill(data, size, pattern, false);
     return data;
 }
 
@@ -90,7 +66,7 @@ static bool is_worth_caching(ff_block *block) {
     return dense;
 }
 
-FF_NOINLINE static void free_unclassed(ff_block *block) {
+void ff_pool_free_unclassed(ff_block *block) {
     if (block->source == FF_LAZY) {
         ff_lazy_destroy(block);
         return;
@@ -98,18 +74,6 @@ FF_NOINLINE static void free_unclassed(ff_block *block) {
     bool wanted = is_worth_caching(block);
     if (wanted) FF_FORBID(ff_data(block), block->capacity);
     ff_large_cache_put(block, wanted);
-}
-
-void ff_pool_free(void *data) {
-    ff_block *block = ff_block_of(data);
-    ff_thread_cache *cache = ff_thread_cache_get();
-    ff_count(cache, -(int64_t)block->size, false, false);
-    if (block->size_class == FF_UNCLASSED) {
-        free_unclassed(block);
-        return;
-    }
-    FF_FORBID(data, block->capacity);
-    ff_thread_cache_put(cache, block);
 }
 
 /* The same block with room for `size`, perhaps at a new address; or NULL. */

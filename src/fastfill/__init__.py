@@ -12,7 +12,7 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING, Any
 
 from fastfill import _core, compat, dtypes, raw_ops
-from fastfill._core import Buffer, as_dtype, fill_into
+from fastfill._core import Buffer, as_dtype, constant, fill_into
 from fastfill._embedding import get_include, get_sources
 from fastfill._memory import Settings, Stats, allocator, configure, stats, trim
 from fastfill.dtypes import (
@@ -47,18 +47,13 @@ if TYPE_CHECKING:
 __version__ = _core.VERSION
 _C_API = _core.C_API
 
-constant = _core.TensorFlowStyle.constant
-empty = _core.TensorFlowStyle.empty
-eye = _core.TensorFlowStyle.eye
-fill = _core.TensorFlowStyle.fill
-ones = _core.TensorFlowStyle.ones
-ones_like = _core.TensorFlowStyle.ones_like
-zeros = _core.TensorFlowStyle.zeros
-zeros_like = _core.TensorFlowStyle.zeros_like
-
-for _function in (constant, empty, eye, fill, ones, ones_like, zeros, zeros_like):
-    _function.__module__ = __name__
-    _function.__qualname__ = _function.__name__
+empty = _core.tensorflow_empty
+eye = _core.tensorflow_eye
+fill = _core.tensorflow_fill
+ones = _core.tensorflow_ones
+ones_like = _core.tensorflow_ones_like
+zeros = _core.tensorflow_zeros
+zeros_like = _core.tensorflow_zeros_like
 
 __all__ = [
     "Buffer", "Settings", "Stats", "allocator", "as_dtype", "bool", "compat", "complex64",

@@ -1,17 +1,18 @@
 from typing import Any, SupportsIndex, TypeVar, final, overload
 
 import numpy as np
-from numpy import empty as empty
-from numpy import empty_like as empty_like
-from numpy import eye as eye
-from numpy import full as full
-from numpy import full_like as full_like
-from numpy import identity as identity
-from numpy import ones as ones
-from numpy import ones_like as ones_like
-from numpy import zeros as zeros
-from numpy import zeros_like as zeros_like
 from numpy.typing import NDArray
+
+numpy_empty = np.empty
+numpy_empty_like = np.empty_like
+numpy_full = np.full
+numpy_full_like = np.full_like
+numpy_ones = np.ones
+numpy_ones_like = np.ones_like
+numpy_zeros = np.zeros
+numpy_zeros_like = np.zeros_like
+eye = np.eye
+identity = np.identity
 
 _Out = TypeVar("_Out")
 
@@ -40,98 +41,88 @@ class Buffer:
     def __buffer__(self, flags: int, /) -> memoryview: ...
 
 # With a layout the result is a Dask array, typed as Any because Dask is optional.
-class TensorFlowStyle:
-    @overload
-    @staticmethod
-    def zeros(
-        shape: object,
-        dtype: object = ...,
-        name: object = None,
-        layout: None = None,
-        *,
-        align: SupportsIndex = 64,
-        lazy: bool | None = None,
-    ) -> NDArray[Any]: ...
-    @overload
-    @staticmethod
-    def zeros(
-        shape: object,
-        dtype: object = ...,
-        name: object = None,
-        layout: object = None,
-        *,
-        align: SupportsIndex = 64,
-        lazy: bool | None = None,
-    ) -> Any: ...
-    @overload
-    @staticmethod
-    def zeros_like(
-        input: object,
-        dtype: object = None,
-        name: object = None,
-        layout: None = None,
-        *,
-        align: SupportsIndex = 64,
-        lazy: bool | None = None,
-    ) -> NDArray[Any]: ...
-    @overload
-    @staticmethod
-    def zeros_like(
-        input: object,
-        dtype: object = None,
-        name: object = None,
-        layout: object = None,
-        *,
-        align: SupportsIndex = 64,
-        lazy: bool | None = None,
-    ) -> Any: ...
-    @overload
-    @staticmethod
-    def fill(
-        dims: object,
-        value: object,
-        name: object = None,
-        layout: None = None,
-        *,
-        dtype: object = None,
-        align: SupportsIndex = 64,
-        lazy: bool | None = None,
-    ) -> NDArray[Any]: ...
-    @overload
-    @staticmethod
-    def fill(
-        dims: object,
-        value: object,
-        name: object = None,
-        layout: object = None,
-        *,
-        dtype: object = None,
-        align: SupportsIndex = 64,
-        lazy: bool | None = None,
-    ) -> Any: ...
-    ones = zeros
-    ones_like = zeros_like
-    @staticmethod
-    def empty(
-        shape: object,
-        dtype: object = ...,
-        init: bool | None = False,
-        name: object = None,
-        *,
-        align: SupportsIndex = 64,
-        lazy: bool | None = None,
-    ) -> NDArray[Any]: ...
-    @staticmethod
-    def eye(
-        num_rows: object,
-        num_columns: object = None,
-        batch_shape: object = None,
-        dtype: object = ...,
-        name: object = None,
-        *,
-        align: SupportsIndex = 64,
-    ) -> NDArray[Any]: ...
-    @staticmethod
-    def constant(
-        value: object, dtype: object = None, shape: object = None, name: object = None
-    ) -> NDArray[Any]: ...
+@overload
+def tensorflow_zeros(
+    shape: object,
+    dtype: object = ...,
+    name: object = None,
+    layout: None = None,
+    *,
+    align: SupportsIndex = 64,
+    lazy: bool | None = None,
+) -> NDArray[Any]: ...
+@overload
+def tensorflow_zeros(
+    shape: object,
+    dtype: object = ...,
+    name: object = None,
+    layout: object = None,
+    *,
+    align: SupportsIndex = 64,
+    lazy: bool | None = None,
+) -> Any: ...
+@overload
+def tensorflow_zeros_like(
+    input: object,
+    dtype: object = None,
+    name: object = None,
+    layout: None = None,
+    *,
+    align: SupportsIndex = 64,
+    lazy: bool | None = None,
+) -> NDArray[Any]: ...
+@overload
+def tensorflow_zeros_like(
+    input: object,
+    dtype: object = None,
+    name: object = None,
+    layout: object = None,
+    *,
+    align: SupportsIndex = 64,
+    lazy: bool | None = None,
+) -> Any: ...
+@overload
+def tensorflow_fill(
+    dims: object,
+    value: object,
+    name: object = None,
+    layout: None = None,
+    *,
+    dtype: object = None,
+    align: SupportsIndex = 64,
+    lazy: bool | None = None,
+) -> NDArray[Any]: ...
+@overload
+def tensorflow_fill(
+    dims: object,
+    value: object,
+    name: object = None,
+    layout: object = None,
+    *,
+    dtype: object = None,
+    align: SupportsIndex = 64,
+    lazy: bool | None = None,
+) -> Any: ...
+tensorflow_ones = tensorflow_zeros
+tensorflow_ones_like = tensorflow_zeros_like
+def tensorflow_empty(
+    shape: object,
+    dtype: object = ...,
+    init: bool | None = False,
+    name: object = None,
+    *,
+    align: SupportsIndex = 64,
+    lazy: bool | None = None,
+) -> NDArray[Any]: ...
+def tensorflow_eye(
+    num_rows: object,
+    num_columns: object = None,
+    batch_shape: object = None,
+    dtype: object = ...,
+    name: object = None,
+    *,
+    align: SupportsIndex = 64,
+) -> NDArray[Any]: ...
+def constant(
+    value: object, dtype: object = None, shape: object = None, name: object = None
+) -> NDArray[Any]: ...

@@ -4,7 +4,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from fastfill._core import TensorFlowStyle
+from fastfill import _core
 
 
 def Empty(
@@ -15,7 +15,7 @@ def Empty(
     >>> ff.raw_ops.Empty(shape=[2], dtype=ff.int32, init=True)
     array([0, 0], dtype=int32)
     """
-    return TensorFlowStyle.empty(shape, dtype, init)
+    return _core.tensorflow_empty(shape, dtype, init)
 
 
 def ZerosLike(*, x: object, name: object = None) -> NDArray[Any]:
@@ -24,4 +24,4 @@ def ZerosLike(*, x: object, name: object = None) -> NDArray[Any]:
     >>> ff.raw_ops.ZerosLike(x=[1.5])
     array([0.], dtype=float32)
     """
-    return TensorFlowStyle.zeros_like(x)
+    return _core.tensorflow_zeros_like(x)

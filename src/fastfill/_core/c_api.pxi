@@ -28,25 +28,25 @@ cdef extern from "fastfill_api.h":
                                             const void *, size_t) noexcept nogil
 
 
-cdef inline object api_argument(PyObject *argument, str name):
+cdef inline int require(PyObject *argument, const char *name) except -1:
     """NULL passes on the error of the call that made it, so that calls can be nested."""
     if argument != NULL:
-        return <object>argument
-    if PyErr_Occurred():
-        return as_owned_array(NULL)
-    raise TypeError(f"{name} is NULL")
+        return 0
+    if not PyErr_Occurred():
+        raise TypeError(f"{name.decode()} is NULL")
+    return -1
 
 
 cdef inline cnp.dtype api_request(Request *request, int ndim, const Py_ssize_t *dims,
                                   PyObject *dtype):
-    spelling = api_argument(dtype, "dtype")
+    require(dtype, "dtype")
     if not 0 <= ndim <= lib.FASTFILL_MAX_DIMS:
         raise ValueError(f"ndim must be from 0 to {lib.FASTFILL_MAX_DIMS}, not {ndim}")
     if ndim and dims == NULL:
         raise TypeError("dims is NULL")
     start_request(request)
     set_dims(request, ndim, <const npy_intp *>dims)
-    return read_dtype(spelling)
+    return read_dtype(dtype)
 
 
 cdef PyObject *api_type(int type_number) except NULL:
@@ -58,32 +58,36 @@ cdef PyObject *api_type(int type_number) except NULL:
 
 cdef object api_empty(int ndim, const Py_ssize_t *dims, PyObject *dtype):
     cdef Request request
-    return create(&request, api_request(&request, ndim, dims, dtype), EMPTY)
+    return create(&request, api_request(&request, ndim, dims, dtype), EMPTY, NULL)
 
 
 cdef object api_zeros(int ndim, const Py_ssize_t *dims, PyObject *dtype):
     cdef Request request
-    return create(&request, api_request(&request, ndim, dims, dtype), ZEROS)
+    return create(&request, api_request(&request, ndim, dims, dtype), ZEROS, NULL)
 
 
 cdef object api_ones(int ndim, const Py_ssize_t *dims, PyObject *dtype):
     cdef Request request
-    return create(&request, api_request(&request, ndim, dims, dtype), ONES)
+    return create(&request, api_request(&request, ndim, dims, dtype), ONES, NULL)
 
 
 cdef object api_full(int ndim, const Py_ssize_t *dims, PyObject *dtype, PyObject *value):
     cdef Request request
-    fill_value = api_argument(value, "value")
-    return create(&request, api_request(&request, ndim, dims, dtype), VALUE, fill_value)
+    require(value, "value")
+    return create(&request, api_request(&request, ndim, dims, dtype), VALUE, value)
 
 
 cdef object api_zeros_like(PyObject *prototype):
-    array = cnp.PyArray_FROM_OF(api_argument(prototype, "prototype"), cnp.NPY_ARRAY_ENSUREARRAY)
-    return create_like_as_numpy(ZEROS, array, None, None, "K", False, None, None)
+    require(prototype, "prototype")
+    array = cnp.PyArray_FROM_OF(<object>prototype, cnp.NPY_ARRAY_ENSUREARRAY)
+    zeros = create_like_prototype(ZEROS, array, &NO_ARGUMENTS)
+    return NUMPY_LIKE_CREATORS[ZEROS](array) if zeros is None else zeros
 
 
 cdef int api_fill_into(PyObject *out, PyObject *value) except -1:
-    return fill_existing(api_argument(out, "out"), api_argument(value, "value"))
+    require(out, "out")
+    require(value, "value")
+    return fill_existing(<object>out, <object>value)
 
 
 cdef object api_wrap(void *block, int ndim, const Py_ssize_t *dims, PyObject *dtype):

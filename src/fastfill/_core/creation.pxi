@@ -7,13 +7,12 @@ cdef enum Contents:
     VALUE
 
 
-cdef inline cnp.ndarray create_repeating(Request *request, cnp.dtype dtype, size_t nbytes,
+cdef inline cnp.ndarray create_repeating(Request *request, cnp.dtype dtype, size_t count,
                                          const char *element, size_t element_size):
-    """An array of a plain dtype whose bytes repeat `element`, or are unspecified if it is NULL."""
-    cdef size_t count = nbytes if element_size == 1 else nbytes // element_size
+    """An array of a plain dtype whose bytes are `count` copies of `element`, which may be NULL."""
     return adopt(
         allocate_filled(count, element, element_size, request.align, request.paging),
-        nbytes, request, dtype,
+        count * element_size, request, dtype,
     )
 
 
@@ -41,34 +40,44 @@ cdef cnp.ndarray create_from_source(Request *request, cnp.dtype dtype, size_t nb
         and row_repeats(axes, request.ndim, request.dims)
     ):
         row = cast_source(source, axes, &request.dims[request.ndim - axes], dtype)
-        return create_repeating(request, dtype, nbytes, row.data, cnp.PyArray_NBYTES(row))
+        row_bytes = <size_t>cnp.PyArray_NBYTES(row)
+        return create_repeating(request, dtype, nbytes // row_bytes, row.data, row_bytes)
     array = create_repeating(request, dtype, nbytes, NULL, 1)
     copy_source(array, source)
     clear_padding(array)
     return array
 
 
-cdef inline cnp.ndarray create(Request *request, cnp.dtype dtype, Contents contents, value=None):
-    """Given strides need a plain dtype."""
-    if not is_number(dtype):
-        dtype = element_dtype(request, dtype)
-    cdef size_t nbytes = count_elements(request, dtype) * dtype.itemsize
-    cdef Element element
+cdef cnp.ndarray create_uncommon(Request *request, cnp.dtype dtype, Contents contents, value):
+    dtype = element_dtype(request, dtype)
+    cdef size_t count = count_elements(request, dtype), nbytes = count * dtype.itemsize
     if not is_plain(dtype):
         return create_by_numpy(request, dtype, nbytes, contents, value)
     if contents == EMPTY and not PyDataType_FLAGCHK(dtype, NPY_NEEDS_INIT):
         return create_repeating(request, dtype, nbytes, NULL, 1)
     if contents == EMPTY or contents == ZEROS:
         return create_repeating(request, dtype, nbytes, b"", 1)
-    if contents == VALUE:
-        if not encode_scalar(value, dtype, &element):
-            return create_from_source(request, dtype, nbytes, as_source(value))
-    elif not (is_native_number(dtype) and encode_real(1, dtype, &element)):
-        if not nbytes:
-            return create_from_source(request, dtype, nbytes, 1)
-        one = cast_one(dtype)
-        return create_repeating(request, dtype, nbytes, one.data, dtype.itemsize)
-    return create_repeating(request, dtype, nbytes, element.bytes, dtype.itemsize)
+    if contents == VALUE or not count:
+        source = as_source(value) if contents == VALUE else 1
+        return create_from_source(request, dtype, nbytes, source)
+    one = cast_one(dtype)
+    return create_repeating(request, dtype, count, one.data, dtype.itemsize)
+
+
+cdef inline cnp.ndarray create(Request *request, cnp.dtype dtype, Contents contents,
+                               PyObject *value):
+    """`value` is read only for VALUE. Given strides need a plain dtype."""
+    cdef Element element
+    element.doubles[0] = element.doubles[1] = 0
+    if not is_native_number(dtype) or (
+        contents == VALUE and not encode_scalar(<object>value, dtype, &element)
+    ):
+        return create_uncommon(request, dtype, contents, or_none(value))
+    return create_repeating(
+        request, dtype, count_elements(request, dtype),
+        NULL if contents == EMPTY else one_of(dtype) if contents == ONES else element.bytes,
+        dtype.itemsize,
+    )
 
 
 cdef int set_diagonals(cnp.ndarray array, npy_intp offset) except -1:
@@ -86,10 +95,11 @@ cdef int set_diagonals(cnp.ndarray array, npy_intp offset) except -1:
     cdef char *start = (
         array.data + first_row * array.strides[rows] + first_column * array.strides[columns]
     )
-    cdef Element element
-    cdef const char *one = element.bytes
+    cdef const char *one
     cdef size_t size = array.descr.itemsize
-    if not (is_native_number(array.descr) and encode_real(1, array.descr, &element)):
+    if is_native_number(array.descr):
+        one = one_of(array.descr)
+    else:
         cast = cast_one(array.descr)
         one = cast.data
     if <size_t>array.strides[rows] * dims[0] * dims[1] < RELEASE_GIL_FROM:

@@ -8,43 +8,62 @@ cdef cnp.dtype INT32 = np.dtype(np.int32), INT64 = np.dtype(np.int64), INTP = np
 cdef cnp.dtype FLOAT32 = np.dtype(np.float32), FLOAT64 = np.dtype(np.float64)
 cdef cnp.dtype COMPLEX128 = np.dtype(np.complex128)
 
-# A lookup takes a third of the time that NumPy needs to resolve these.
-cdef dict COMMON_DTYPES = {
-    spelling: dtype
+cdef enum:
+    SPELLING_BITS = 8
+
+
+cdef struct Spellings:
+    # Dtypes by the identity of a type or an interned name. Resolving one takes NumPy 10 to 45 ns,
+    # and a dict 12. Filled at import and constant afterwards.
+    PyObject *keys[1 << SPELLING_BITS]
+    PyObject *dtypes[1 << SPELLING_BITS]
+
+
+cdef inline size_t slot_of(const Spellings *table, const PyObject *spelling) noexcept:
+    cdef size_t slot = (<uint64_t><uintptr_t>spelling * 0x9E3779B97F4A7C15ULL) >> 64 - SPELLING_BITS
+    while table.keys[slot] != spelling and table.keys[slot] != NULL:
+        slot = (slot + 1) % (1 << SPELLING_BITS)
+    return slot
+
+
+cdef inline PyObject *look_up(const Spellings *table, const PyObject *spelling) noexcept:
+    return table.dtypes[slot_of(table, spelling)]
+
+
+cdef int learn_spellings(Spellings *table, list spellings, resolve) except -1:
+    for spelling in spellings:
+        entry = (intern(spelling) if type(spelling) is str else spelling, resolve(spelling))
+        Py_INCREF(entry)  # kept for ever
+        slot = slot_of(table, PyTuple_GET_ITEM(entry, 0))
+        table.keys[slot] = PyTuple_GET_ITEM(entry, 0)
+        table.dtypes[slot] = PyTuple_GET_ITEM(entry, 1)
+    return 0
+
+
+cdef list COMMON_SPELLINGS = [bool, float, complex, "float"] + [
+    spelling
     for dtype in map(np.dtype, "?bBhHiIlLqQefdFD")
-    for spelling in (dtype.type, dtype.char)
-}
-COMMON_DTYPES.update({
-    spelling: np.dtype(spelling)
-    for dtype in list(COMMON_DTYPES.values())
-    for spelling in (dtype.name, dtype.str, dtype.str[1:], bool, int, float, complex, "int", "float")
-})
+    for spelling in (dtype.type, dtype.name, dtype.char, dtype.str[1:])
+]
+cdef Spellings NUMPY_SPELLINGS
+learn_spellings(&NUMPY_SPELLINGS, [*COMMON_SPELLINGS, int, "int", object], np.dtype)
 
 
-cdef inline bint is_dtype(spelling) noexcept:
-    return type(type(spelling)) is <type>&PyArrayDTypeMeta_Type
+cdef inline bint is_dtype(PyObject *spelling) noexcept:
+    return (<PyObject *>spelling.ob_type).ob_type == &PyArrayDTypeMeta_Type
 
 
-cdef inline bint is_name_or_type(spelling) noexcept:
-    return type(spelling) is type or type(spelling) is str
-
-
-cdef inline cnp.dtype read_dtype(spelling):
+cdef inline cnp.dtype read_dtype(PyObject *spelling):
     """The dtype that `numpy.empty` would use."""
-    if spelling is None:
+    if not is_given(spelling):
         return FLOAT64
-    if is_dtype(spelling):
-        return <cnp.dtype>spelling
-    if is_name_or_type(spelling):
-        known = COMMON_DTYPES.get(spelling)
-        if known is not None:
-            return <cnp.dtype>known
-    return read_uncommon_dtype(spelling)
+    cdef PyObject *dtype = spelling if is_dtype(spelling) else look_up(&NUMPY_SPELLINGS, spelling)
+    return read_uncommon_dtype(<object>spelling) if dtype == NULL else <cnp.dtype>dtype
 
 
 cdef cnp.dtype read_uncommon_dtype(spelling):
     if PyObject_TypeCheck(spelling, &PyArrayDTypeMeta_Type):
-        return numpy_empty(0, spelling).dtype
+        return NUMPY_EMPTY_FUNCTION(0, spelling).dtype
     cdef cnp.PyArray_Descr *converted
     PyArray_DescrConverter(spelling, &converted)
     cdef cnp.dtype dtype = <cnp.dtype>converted

@@ -1,7 +1,7 @@
 # The parts of the C interfaces of NumPy and CPython that their own declarations leave out.
 
 from cpython.object cimport Py_TYPE, PyObject, PyTypeObject
-from libc.stdint cimport uint8_t, uintptr_t
+from libc.stdint cimport uint8_t, uint64_t, uintptr_t
 
 
 cdef extern from "numpy/arrayobject.h":
@@ -21,6 +21,7 @@ cdef extern from "numpy/arrayobject.h":
         int flags
         PyObject *mem_handler
 
+    PyObject *PyDataMem_DefaultHandler
     PyTypeObject PyArray_Type, PyArrayDTypeMeta_Type
     enum:
         NPY_HALF
@@ -51,11 +52,27 @@ cdef extern from "numpy/arrayobject.h":
 
 cdef extern from *:
     """
-    #define is_integer_scalar(value) PyArray_IsScalar(value, Integer)
+    /* A timedelta is a NumPy integer, but no index. */
+    #define is_integer(value) \\
+        (PyLong_CheckExact(value) || (PyArray_IsScalar(value, Integer) && PyIndex_Check(value)))
     #define is_numpy_scalar(value) PyArray_IsScalar(value, Generic)
+
+    /* Reads a one-digit int in line: the call is a twentieth of a tiny creation. */
+    static inline long long read_long_long(PyObject *value, int *overflow) {
+        *overflow = 0;
+    #if PY_VERSION_HEX >= 0x030C0000
+        if (PyLong_CheckExact(value) && PyUnstable_Long_IsCompact((PyLongObject *)value))
+            return PyUnstable_Long_CompactValue((PyLongObject *)value);
+    #else
+        if (PyLong_CheckExact(value) && Py_SIZE(value) == 1)
+            return ((PyLongObject *)value)->ob_digit[0];
+    #endif
+        return PyLong_AsLongLongAndOverflow(value, overflow);
+    }
     """
-    bint is_integer_scalar(object value)
+    bint is_integer(PyObject *value)
     bint is_numpy_scalar(object value)
+    long long read_long_long(PyObject *value, int *overflow) except? -1
 
     # Takes over a new reference, or raises the pending exception for NULL.
     cnp.ndarray as_owned_array "(PyObject *)"(PyObject *array)
@@ -70,7 +87,7 @@ cdef unsigned int TRACE_DOMAIN = np.lib.tracemalloc_domain
 cdef enum:
     RELEASE_GIL_FROM = 256 * 1024
 
-cdef object numpy_copyto = np.copyto, numpy_empty = np.empty
+cdef object numpy_copyto = np.copyto, NUMPY_EMPTY_FUNCTION = np.empty
 cdef object ndarray_function = np.ndarray.__array_function__
 
 

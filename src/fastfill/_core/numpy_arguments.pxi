@@ -1,4 +1,6 @@
-# Reading shapes, orders and prototypes as NumPy does, and handing rare calls back to it.
+# Reading shapes, orders and prototypes as NumPy does.
+
+cdef object C_NAME = intern("C"), K_NAME = intern("K")
 
 
 cdef inline int read_numpy_shape(shape, Request *request) except -1:
@@ -10,10 +12,10 @@ cdef inline int read_numpy_shape(shape, Request *request) except -1:
     return 0
 
 
-cdef inline int read_order(order, Request *request) except -1:
+cdef inline int read_order(PyObject *order, Request *request) except -1:
     cdef cnp.NPY_ORDER converted = cnp.NPY_CORDER
-    if order is not "C":
-        PyArray_OrderConverter(order, &converted)
+    if order != NULL and order != <PyObject *>C_NAME:
+        PyArray_OrderConverter(<object>order, &converted)
         if converted == cnp.NPY_FORTRANORDER:
             request.order = F_ORDER
         elif converted != cnp.NPY_CORDER:
@@ -21,19 +23,19 @@ cdef inline int read_order(order, Request *request) except -1:
     return 0
 
 
-cdef inline int read_order_like(order, cnp.ndarray prototype, cnp.dtype dtype,
+cdef inline int read_order_like(PyObject *order, cnp.ndarray prototype, cnp.dtype dtype,
                                 Request *request) except -1:
     cdef cnp.NPY_ORDER converted = cnp.NPY_KEEPORDER
-    if order is not "K":
-        PyArray_OrderConverter(order, &converted)
+    if order != NULL and order != <PyObject *>K_NAME:
+        PyArray_OrderConverter(<object>order, &converted)
     if converted == cnp.NPY_FORTRANORDER or (
         converted == cnp.NPY_ANYORDER and cnp.PyArray_ISFORTRAN(prototype)
     ):
         request.order = F_ORDER
     elif (
         converted == cnp.NPY_KEEPORDER
-        and request.ndim == prototype.ndim > 1
         and not cnp.PyArray_IS_C_CONTIGUOUS(prototype)
+        and request.ndim == prototype.ndim > 1
     ):
         if cnp.PyArray_IS_F_CONTIGUOUS(prototype):
             request.order = F_ORDER
@@ -42,35 +44,19 @@ cdef inline int read_order_like(order, cnp.ndarray prototype, cnp.dtype dtype,
     return 0
 
 
-cdef inline bint is_cpu(device) except -1:
-    return device is None or (type(device) is str and device == "cpu")
+cdef inline bint is_cpu(PyObject *device) except -1:
+    return not is_given(device) or (type(<object>device) is str and <str>device == "cpu")
 
 
-cdef inline bint wants_plain_array(device, like) except -1:
-    return (like is None or cnp.PyArray_CheckExact(like)) and is_cpu(device)
+cdef inline bint wants_plain_array(PyObject *device, PyObject *like) except -1:
+    return (not is_given(like) or cnp.PyArray_CheckExact(<object>like)) and is_cpu(device)
 
 
-cdef cnp.dtype infer_numpy_dtype(value):
+cdef inline cnp.dtype infer_numpy_dtype(value):
     """The dtype of `numpy.asarray(value)` for a number, without making the array; else None."""
     cdef int overflow
-    if type(value) is float:
-        return FLOAT64
     if type(value) is int:
-        number = PyLong_AsLongLongAndOverflow(value, &overflow)
+        number = read_long_long(<PyObject *>value, &overflow)
         return INTP if not overflow and <npy_intp>number == number else None
-    if type(value) is bool:
-        return BOOL
-    if type(value) is complex:
-        return COMPLEX128
-    return <cnp.dtype>COMMON_DTYPES.get(type(value)) if is_numpy_scalar(value) else None
-
-
-cdef object forward(function, tuple arguments, dtype, order, default_order, device, dict keywords):
-    """Calls NumPy's function. Defaults are left out, as a duck array may not know them all."""
-    if dtype is not None:
-        keywords["dtype"] = dtype
-    if order is not default_order:
-        keywords["order"] = order
-    if device is not None:
-        keywords["device"] = device
-    return function(*arguments, **keywords)
+    cdef PyObject *dtype = look_up(&NUMPY_SPELLINGS, <PyObject *>Py_TYPE(value))
+    return None if dtype == NULL else <cnp.dtype>dtype

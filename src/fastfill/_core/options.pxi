@@ -1,6 +1,6 @@
 # Reading the integers and flags that calls take as options.
 
-from cpython.number cimport PyNumber_Index
+from cpython.number cimport PyIndex_Check, PyNumber_Index
 
 
 cdef object read_integer(value, str name):
@@ -29,15 +29,10 @@ cdef bint read_flag(value, str name) except -1:
     return value
 
 
-cdef object DEFAULT_ALIGN = lib.FASTFILL_MIN_ALIGN
-
-
-cdef inline size_t read_align(align) except 0:
-    if align is DEFAULT_ALIGN:
-        return lib.FASTFILL_MIN_ALIGN
+cdef size_t read_align(align) except 0:
     number = read_integer(align, "align")
     if not 1 <= number <= lib.FASTFILL_MAX_ALIGN or number & (number - 1):
         raise ValueError(
             f"align must be a power of two up to {lib.FASTFILL_MAX_ALIGN}, not {number}"
         )
-    return max(number, DEFAULT_ALIGN)
+    return max(number, lib.FASTFILL_MIN_ALIGN)

@@ -1,7 +1,6 @@
 # Making NumPy arrays that own the core's blocks, through a NEP 49 memory handler.
 
-from cpython.pycapsule cimport PyCapsule_New
-from cpython.ref cimport Py_INCREF
+from cpython.pycapsule cimport PyCapsule_GetName, PyCapsule_New
 from libc.string cimport strcpy
 
 
@@ -59,7 +58,7 @@ handler.allocator.malloc = handler_malloc
 handler.allocator.calloc = <void *(*)(void *, size_t, size_t) noexcept nogil><void *>handler_calloc
 handler.allocator.realloc = handler_realloc
 handler.allocator.free = handler_free
-cdef object HANDLER = PyCapsule_New(&handler, b"mem_handler", NULL)
+cdef object HANDLER = PyCapsule_New(&handler, PyCapsule_GetName(<object>PyDataMem_DefaultHandler), NULL)
 Py_INCREF(HANDLER)  # arrays may outlive this module
 
 

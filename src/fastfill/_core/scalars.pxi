@@ -5,7 +5,7 @@ from cpython.complex cimport PyComplex_ImagAsDouble, PyComplex_RealAsDouble
 from cpython.float cimport PyFloat_AS_DOUBLE
 from libc.float cimport FLT_MAX, FLT_MIN
 from libc.math cimport fabs, isinf, isnan
-from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
 # Every integer up to here is a double.
@@ -99,6 +99,16 @@ cdef inline bint is_native_number(cnp.dtype dtype) noexcept:
     return is_number(dtype) and cnp.PyArray_ISNBO(dtype.byteorder) and not may_have_padding(dtype)
 
 
+cdef Element ONES_BY_TYPE[NPY_HALF + 1]
+for number_type in map(np.dtype, np.typecodes["All"]):
+    if is_native_number(number_type):
+        encode_real(1, number_type, &ONES_BY_TYPE[number_type.num])
+
+
+cdef inline char *one_of(cnp.dtype native_number) noexcept:
+    return ONES_BY_TYPE[native_number.type_num].bytes
+
+
 cdef object FLOAT64_SCALAR = np.float64, FLOAT32_SCALAR = np.float32
 
 
@@ -111,10 +121,8 @@ cdef inline bint encode_scalar(value, cnp.dtype dtype, Element *element) except 
         return False
     if type(value) is float or type(value) is FLOAT64_SCALAR:
         return encode_real(PyFloat_AS_DOUBLE(value), dtype, element)
-    if type(value) is int or type(value) is bool or (
-        is_integer_scalar(value) and PyIndex_Check(value)
-    ):
-        number = PyLong_AsLongLongAndOverflow(value, &overflow)
+    if type(value) is bool or is_integer(<PyObject *>value):
+        number = read_long_long(<PyObject *>value, &overflow)
         if overflow:
             return False
         if cnp.PyTypeNum_ISINTEGER(dtype.type_num):

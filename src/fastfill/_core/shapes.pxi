@@ -1,8 +1,5 @@
 # A request for an array: its shape, its layout in memory, and its size.
 
-from cpython.list cimport PyList_GET_SIZE
-from cpython.long cimport PyLong_AsLongLongAndOverflow
-from cpython.number cimport PyIndex_Check
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdlib cimport llabs
 
@@ -47,51 +44,56 @@ cdef int append_dim(Request *request, npy_intp size) except -1:
     return 0
 
 
-cdef inline bint read_plain_size(value, npy_intp *size) except -1:
+cdef inline bint read_plain_size(PyObject *value, npy_intp *size) except -1:
     """Reads an int or a NumPy integer that is a valid size; False for anything else."""
-    if type(value) is not int and not (is_integer_scalar(value) and PyIndex_Check(value)):
+    if not is_integer(value):
         return False
     cdef int overflow
-    cdef long long number = PyLong_AsLongLongAndOverflow(value, &overflow)
+    cdef long long number = read_long_long(value, &overflow)
     size[0] = <npy_intp>number
     return 0 <= number <= PY_SSIZE_T_MAX
 
 
 cdef inline bint read_plain_shape(shape, Request *request) except -1:
     """Reads the shapes that both call styles agree on; False for anything else."""
-    cdef Py_ssize_t ndim, axis
-    if type(shape) is tuple:
-        ndim = len(<tuple>shape)
-    elif type(shape) is list:
-        ndim = PyList_GET_SIZE(shape)
-    else:
-        request.ndim = 1
-        return read_plain_size(shape, request.dims)
-    if ndim > lib.FASTFILL_MAX_DIMS:
-        return False
-    for axis in range(ndim):
-        size = (<tuple>shape)[axis] if type(shape) is tuple else (<list>shape)[axis]
-        if not read_plain_size(size, &request.dims[axis]):
-            return False
-    request.ndim = <int>ndim
-    return True
+    cdef Py_ssize_t axis = 0
+    if type(shape) is tuple and PyTuple_GET_SIZE(shape) <= lib.FASTFILL_MAX_DIMS:
+        for axis in range(PyTuple_GET_SIZE(shape)):
+            if not read_plain_size(PyTuple_GET_ITEM(shape, axis), &request.dims[axis]):
+                return False
+        request.ndim = <int>PyTuple_GET_SIZE(shape)
+        return True
+    if type(shape) is list:
+        for size in <list>shape:  # which another thread may be changing
+            if axis == lib.FASTFILL_MAX_DIMS or not read_plain_size(
+                <PyObject *>size, &request.dims[axis]
+            ):
+                return False
+            axis += 1
+        request.ndim = <int>axis
+        return True
+    request.ndim = 1
+    return read_plain_size(<PyObject *>shape, request.dims)
+
+
+cdef int refuse_shape(const Request *request, cnp.dtype dtype) except -1:
+    shape = shape_of(request)
+    if min(shape) < 0:
+        raise ValueError(f"negative dimensions are not allowed: shape={shape}")
+    raise ValueError(
+        f"array is too big: shape={shape} of {dtype} is larger than the maximum possible size"
+    )
 
 
 cdef inline Py_ssize_t count_elements(const Request *request, cnp.dtype dtype) except -1:
     """As in NumPy, the other dimensions must not overflow even if one of them is 0."""
-    cdef size_t count = 1, size, extent = max(dtype.itemsize, 1)
+    cdef size_t count = 1, size, extent = dtype.itemsize or 1
     for axis in range(request.ndim):
-        if request.dims[axis] < 0:
-            raise ValueError(f"negative dimensions are not allowed: shape={shape_of(request)}")
-        size = request.dims[axis]
-        count *= size
-        if size:
-            if (size | extent) >> (sizeof(size_t) * 4 - 1) and extent > PY_SSIZE_T_MAX // size:
-                raise ValueError(
-                    f"array is too big: shape={shape_of(request)} of {dtype} "
-                    "is larger than the maximum possible size"
-                )
-            extent *= size
+        size = request.dims[axis] or 1  # a negative one becomes huge
+        if (size | extent) >> (sizeof(size_t) * 4 - 1) and extent > PY_SSIZE_T_MAX // size:
+            return refuse_shape(request, dtype)
+        extent *= size
+        count *= request.dims[axis]
     return count
 
 

@@ -4,13 +4,13 @@ from cpython.sequence cimport PySequence_Check
 from reprlib import repr as brief
 
 
-cdef inline int read_options(Request *request, align, lazy) except -1:
+cdef inline int read_options(const Arguments *arguments, Request *request) except -1:
     start_request(request)
-    request.align = read_align(align)
-    if lazy is not None:
-        request.paging = (
-            lib.FASTFILL_PAGING_LAZY if read_flag(lazy, "lazy") else lib.FASTFILL_PAGING_EAGER
-        )
+    if arguments.align != NULL:
+        request.align = read_align(<object>arguments.align)
+    if is_given(arguments.lazy):
+        lazy = read_flag(<object>arguments.lazy, "lazy")
+        request.paging = lib.FASTFILL_PAGING_LAZY if lazy else lib.FASTFILL_PAGING_EAGER
     return 0
 
 

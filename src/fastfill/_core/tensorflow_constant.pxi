@@ -52,7 +52,7 @@ cdef cnp.ndarray create_constant(value, wanted, shape):
     cdef cnp.ndarray array
     start_request(&own)
     cdef cnp.dtype dtype = describe(
-        value, &own, "value", None if wanted is None else read_tensorflow_dtype(wanted), &kind
+        value, &own, "value", None if wanted is None else as_dtype(wanted), &kind
     )
     if kind > max(kind_of(dtype), INTEGERS) and is_number(dtype):
         raise TypeError(f"value cannot be converted to dtype {dtype}: {brief(value)}")
@@ -64,7 +64,7 @@ cdef cnp.ndarray create_constant(value, wanted, shape):
     cdef Py_ssize_t count = count_elements(&own, dtype)
     if count == count_elements(&request, dtype):
         if kind != NO_KIND and is_native_number(dtype):
-            array = create(&request, dtype, EMPTY)
+            array = create(&request, dtype, EMPTY, NULL)
             if store_numbers(value, &own, 0, dtype, array.data) != NULL:
                 return array
     elif count != 1:
@@ -77,4 +77,4 @@ cdef cnp.ndarray create_constant(value, wanted, shape):
         source = np.asarray(value) if kind == NO_KIND else np.asarray(value, dtype)
     if shape is not None:
         source = source.reshape(() if count == 1 else shape_of(&request))
-    return create(&request, dtype, VALUE, source)
+    return create(&request, dtype, VALUE, <PyObject *>source)

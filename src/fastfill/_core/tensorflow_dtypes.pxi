@@ -22,17 +22,25 @@ cdef tuple ENUMERATED_NAMES = tuple("""
 cdef tuple ML_PREFIXES = ("bfloat16", "float8_", "float6_", "float4_")
 cdef tuple ML_INTEGERS = ("int4", "uint4", "int2", "uint2")
 
+cdef Spellings TENSORFLOW_SPELLINGS
+
+# The other names and types that have been used.
 cdef dict known_spellings = {}
 cdef enum:
     MAX_KNOWN_SPELLINGS = 256
 
 
-cdef inline cnp.dtype read_tensorflow_dtype(spelling):
-    if spelling is FLOAT32 or spelling is None:
+cdef inline cnp.dtype read_tensorflow_dtype(PyObject *spelling):
+    if not is_given(spelling):
         return FLOAT32
     if is_dtype(spelling):
         return canonical(<cnp.dtype>spelling)
-    if not is_name_or_type(spelling):
+    cdef PyObject *dtype = look_up(&TENSORFLOW_SPELLINGS, spelling)
+    return resolve_once(<object>spelling) if dtype == NULL else <cnp.dtype>dtype
+
+
+cdef cnp.dtype resolve_once(spelling):
+    if type(spelling) is not type and type(spelling) is not str:
         return resolve(spelling)
     known = known_spellings.get(spelling)
     if known is None:
@@ -46,6 +54,10 @@ cdef inline cnp.dtype canonical(cnp.dtype dtype):
     """A NumPy dtype as TensorFlow takes it: native, and with every kind of text as `string`."""
     if is_number(dtype) and cnp.PyArray_ISNBO(dtype.byteorder):
         return dtype
+    return canonical_uncommon(dtype)
+
+
+cdef cnp.dtype canonical_uncommon(cnp.dtype dtype):
     if dtype.type_num in (cnp.NPY_OBJECT, cnp.NPY_STRING, cnp.NPY_UNICODE, NPY_VSTRING):
         return STRING
     if dtype.type_num != cnp.NPY_VOID:
@@ -62,7 +74,7 @@ cdef inline cnp.dtype canonical(cnp.dtype dtype):
 
 cdef cnp.dtype from_numpy(spelling, given):
     try:
-        return read_dtype(spelling)
+        return read_dtype(<PyObject *>spelling)
     except (TypeError, ValueError, SyntaxError) as error:
         raise TypeError(f"dtype is not one that an array can have: {brief(given)}") from error
 
@@ -103,10 +115,13 @@ cdef cnp.dtype resolve(spelling):
     return canonical(from_numpy(spelling, spelling))
 
 
-def as_dtype(type_value):
+cpdef cnp.dtype as_dtype(type_value):
     """The NumPy dtype that a top-level `dtype` argument stands for.
 
     >>> ff.as_dtype(float)
     dtype('float32')
     """
-    return read_tensorflow_dtype(type_value)
+    return read_tensorflow_dtype(<PyObject *>type_value)
+
+
+learn_spellings(&TENSORFLOW_SPELLINGS, COMMON_SPELLINGS, as_dtype)

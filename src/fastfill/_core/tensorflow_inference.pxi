@@ -54,7 +54,7 @@ cdef inline int note_element(Survey *survey, int depth, Kind kind) except -1:
 
 cdef inline int note_integer(Survey *survey, value) except -1:
     cdef int overflow
-    cdef long long number = PyLong_AsLongLongAndOverflow(value, &overflow)
+    cdef long long number = read_long_long(<PyObject *>value, &overflow)
     survey.beyond_int64 |= overflow != 0
     survey.beyond_int32 |= not INT32_MIN <= number <= INT32_MAX
     return 0
@@ -100,7 +100,7 @@ cdef cnp.dtype describe_tensor(tensor, Request *shape, str name):
     ):
         raise ValueError(f"{name} is a ragged or sparse {kind}: convert it to a dense tensor first")
     read_shape(tensor.shape, shape, f"{name}'s shape")
-    return read_tensorflow_dtype(tensor.dtype)
+    return as_dtype(tensor.dtype)
 
 
 cdef cnp.dtype survey_array(Survey *survey, value, int depth):
@@ -130,7 +130,7 @@ cdef cnp.dtype survey_value(Survey *survey, value, int depth):
     if type(value) is float:
         note_real(survey, PyFloat_AS_DOUBLE(value))
         note_element(survey, depth, REALS)
-    elif type(value) is int or (is_integer_scalar(value) and PyIndex_Check(value)):
+    elif is_integer(<PyObject *>value):
         note_integer(survey, value)
         note_element(survey, depth, INTEGERS)
     elif type(value) is list or type(value) is tuple:

@@ -8,15 +8,18 @@ import numpy as _numpy
 from fastfill import _core
 from fastfill._aliases import alias_submodules as _alias_submodules
 
-_REPLACED = (
-    "empty", "empty_like", "eye", "full", "full_like", "identity", "ones", "ones_like", "zeros",
-    "zeros_like",
-)  # fmt: skip
-
 globals().update({name: value for name, value in vars(_numpy).items() if name[0] != "_"})
-for _name in _REPLACED:
-    globals()[_name] = getattr(_core, _name)
-    globals()[_name].__module__ = __name__
+
+empty = _core.numpy_empty
+empty_like = _core.numpy_empty_like
+full = _core.numpy_full
+full_like = _core.numpy_full_like
+ones = _core.numpy_ones
+ones_like = _core.numpy_ones_like
+zeros = _core.numpy_zeros
+zeros_like = _core.numpy_zeros_like
+eye = _core.eye
+identity = _core.identity
 
 __all__ = _numpy.__all__
 _alias_submodules(__name__, _numpy.__name__)
