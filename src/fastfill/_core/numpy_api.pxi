@@ -77,6 +77,7 @@ cdef extern from *:
     # Takes over a new reference, or raises the pending exception for NULL.
     cnp.ndarray as_owned_array "(PyObject *)"(PyObject *array)
 
+    PyObject *Py_False
     int PyTraceMalloc_Track(unsigned int domain, uintptr_t address, size_t size)
     int PyTraceMalloc_Untrack(unsigned int domain, uintptr_t address)
 

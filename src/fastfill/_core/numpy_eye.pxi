@@ -37,6 +37,12 @@ cdef object eye_as_numpy(rows, columns, k, dtype, order):
 def eye(N, M=None, k=0, dtype=float, order="C", *, device=None, like=None):
     """A matrix with ones on a diagonal, as `numpy.eye` gives.
 
+    Returns
+    -------
+    out : ndarray
+
+    Examples
+    --------
     >>> ff.numpy.eye(2, 3, k=1)
     array([[0., 1., 0.],
            [0., 0., 1.]])
@@ -51,6 +57,12 @@ def identity(n, dtype=None, *, like=None):
     """identity(n, dtype=None, *, like=None)\n--\n
     The identity matrix, as `numpy.identity` gives.
 
+    Returns
+    -------
+    out : ndarray
+
+    Examples
+    --------
     >>> ff.numpy.identity(2)
     array([[1., 0.],
            [0., 1.]])

@@ -1,5 +1,6 @@
 # The creation functions of fastfill.numpy. Rare calls go, exactly as they came, to the functions
-# that NumPy had at import.
+# that NumPy had at import. The docstrings say "out : ndarray" because numpy.ma fails to import
+# without it, should a program have put these functions in NumPy's place.
 
 # By Contents.
 cdef tuple NUMPY_CREATORS = (np.empty, np.zeros, np.ones, np.full)
@@ -54,12 +55,12 @@ cdef inline cnp.ndarray as_prototype(a, PyObject *subok):
         return None
     if cnp.PyArray_CheckExact(a):
         return <cnp.ndarray>a
-    if subok != <PyObject *>False and cnp.PyArray_Check(a):
+    if subok != Py_False and cnp.PyArray_Check(a):
         return None
     if not (is_python_scalar(a) or type(a) is list or type(a) is tuple) and overrides_numpy(a):
         return None
     array = cnp.PyArray_FROM_O(a)
-    return array if cnp.PyArray_CheckExact(array) or subok == <PyObject *>False else None
+    return array if cnp.PyArray_CheckExact(array) or subok == Py_False else None
 
 
 cdef inline object create_like_as_numpy(Contents contents, PyObject **values, Py_ssize_t count,
@@ -83,6 +84,12 @@ numpy_empty = define(
     "empty(shape, dtype=None, order='C', *, device=None, like=None)",
     """An array with unspecified contents, as `numpy.empty` gives.
 
+    Returns
+    -------
+    out : ndarray
+
+    Examples
+    --------
     >>> ff.numpy.empty((2, 3), order="F").strides
     (8, 16)
     """,
@@ -98,6 +105,12 @@ numpy_empty_like = define(
     "empty_like(prototype, /, dtype=None, order='K', subok=True, shape=None, *, device=None)",
     """An array like another, with unspecified contents, as `numpy.empty_like` gives.
 
+    Returns
+    -------
+    out : ndarray
+
+    Examples
+    --------
     >>> ff.numpy.empty_like([[1, 2, 3]]).shape
     (1, 3)
     """,
@@ -113,6 +126,12 @@ numpy_zeros = define(
     "zeros(shape, dtype=None, order='C', *, device=None, like=None)",
     """An array of zeros, as `numpy.zeros` gives.
 
+    Returns
+    -------
+    out : ndarray
+
+    Examples
+    --------
     >>> ff.numpy.zeros(3)
     array([0., 0., 0.])
     """,
@@ -128,6 +147,12 @@ numpy_zeros_like = define(
     "zeros_like(a, dtype=None, order='K', subok=True, shape=None, *, device=None)",
     """Zeros like another array, as `numpy.zeros_like` gives, but as lazy as `zeros`.
 
+    Returns
+    -------
+    out : ndarray
+
+    Examples
+    --------
     >>> ff.numpy.zeros_like([1.5, 2.5])
     array([0., 0.])
     """,
@@ -143,6 +168,12 @@ numpy_ones = define(
     "ones(shape, dtype=None, order='C', *, device=None, like=None)",
     """An array of ones, as `numpy.ones` gives.
 
+    Returns
+    -------
+    out : ndarray
+
+    Examples
+    --------
     >>> ff.numpy.ones(3, dtype=int)
     array([1, 1, 1])
     """,
@@ -158,6 +189,12 @@ numpy_ones_like = define(
     "ones_like(a, dtype=None, order='K', subok=True, shape=None, *, device=None)",
     """Ones like another array, as `numpy.ones_like` gives.
 
+    Returns
+    -------
+    out : ndarray
+
+    Examples
+    --------
     >>> ff.numpy.ones_like([4, 5], dtype=bool)
     array([ True,  True])
     """,
@@ -173,6 +210,12 @@ numpy_full = define(
     "full(shape, fill_value, dtype=None, order='C', *, device=None, like=None)",
     """An array of one value, or of a broadcast one, as `numpy.full` gives.
 
+    Returns
+    -------
+    out : ndarray
+
+    Examples
+    --------
     >>> ff.numpy.full((2, 3), (255, 128, 0), "uint8")
     array([[255, 128,   0],
            [255, 128,   0]], dtype=uint8)
@@ -189,6 +232,12 @@ numpy_full_like = define(
     "full_like(a, fill_value, dtype=None, order='K', subok=True, shape=None, *, device=None)",
     """One value in an array like another, as `numpy.full_like` gives.
 
+    Returns
+    -------
+    out : ndarray
+
+    Examples
+    --------
     >>> ff.numpy.full_like([1, 2], 7.9)
     array([7, 7])
     """,

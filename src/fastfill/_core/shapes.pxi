@@ -125,11 +125,11 @@ cdef cnp.dtype with_size(cnp.dtype dtype):
 cdef cnp.dtype element_dtype(Request *request, cnp.dtype dtype):
     """The dtype that the array will have. A subarray's dimensions move into the request."""
     cdef npy_intp stride
-    while cnp.PyDataType_HASSUBARRAY(dtype):
+    while cnp.PyDataType_HASSUBARRAY(dtype) and dtype.itemsize:
         stride = dtype.itemsize
         dtype, inner_shape = dtype.subdtype
         for size in inner_shape:
             append_dim(request, size)
-            stride //= max(<npy_intp>size, 1)
+            stride //= <npy_intp>size
             request.strides[request.ndim - 1] = stride
     return with_size(dtype)

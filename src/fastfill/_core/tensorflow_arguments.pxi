@@ -25,8 +25,9 @@ cdef object as_python(value):
     if type(value) is int or not hasattr(value, "dtype") or not hasattr(value, "shape"):
         return value
     if len(value.shape) > 1 or (len(value.shape) and value.shape[0] > lib.FASTFILL_MAX_DIMS):
-        return value  # no shape; the caller refuses it unread
-    return value.tolist() if hasattr(value, "tolist") else np.asarray(value).tolist()
+        return value  # too large to be a shape; the caller refuses it unread
+    array = value if hasattr(value, "tolist") else np.asarray(value)
+    return value if getattr(array.dtype, "kind", "") in ("m", "M") else array.tolist()
 
 
 cdef bint is_sequence(value) except -1:
@@ -57,9 +58,12 @@ cdef npy_intp read_size(size, str name, whole) except -1:
 
 cdef int read_uncommon_shape(shape, Request *request, str name) except -1:
     if cnp.PyArray_CheckExact(shape) and cnp.PyArray_SIZE(shape) <= lib.FASTFILL_MAX_DIMS:
-        if cnp.PyArray_ISINTEGER(shape) and read_plain_shape(cnp.PyArray_ToList(shape), request):
-            return 0
+        if cnp.PyArray_ISINTEGER(shape) and cnp.PyArray_NDIM(shape) <= 1:
+            if read_plain_shape(cnp.PyArray_ToList(shape), request):
+                return 0
     sizes = as_python(shape)
+    if hasattr(sizes, "dtype") and len(getattr(sizes, "shape", ())) > 1:
+        sizes = (sizes,)  # which read_size refuses, even if it has no rows
     if type(sizes) is not tuple and type(sizes) is not list and type(sizes) is not range:
         if not is_sequence(sizes):
             sizes = (sizes,)

@@ -22,6 +22,8 @@ cdef tuple ENUMERATED_NAMES = tuple("""
 cdef tuple ML_PREFIXES = ("bfloat16", "float8_", "float6_", "float4_")
 cdef tuple ML_INTEGERS = ("int4", "uint4", "int2", "uint2")
 
+cdef tuple OBJECT_TYPES = (object, np.object_, np.dtypes.ObjectDType)
+
 cdef Spellings TENSORFLOW_SPELLINGS
 
 # The other names and types that have been used.
@@ -72,11 +74,15 @@ cdef cnp.dtype canonical_uncommon(cnp.dtype dtype):
     return dtype if dtype.isnative else dtype.newbyteorder("=")
 
 
+cdef int refuse_dtype(given, cause) except -1:
+    raise TypeError(f"dtype is not one that an array can have: {brief(given)}") from cause
+
+
 cdef cnp.dtype from_numpy(spelling, given):
     try:
         return read_dtype(<PyObject *>spelling)
     except (TypeError, ValueError, SyntaxError) as error:
-        raise TypeError(f"dtype is not one that an array can have: {brief(given)}") from error
+        refuse_dtype(given, error)
 
 
 cdef cnp.dtype from_name(str name, given):
@@ -112,7 +118,10 @@ cdef cnp.dtype resolve(spelling):
         return from_name(spelling.name, spelling)
     if type(spelling).__module__ == "torch" and type(spelling).__name__ == "dtype":
         return from_name(str(spelling).removeprefix("torch."), spelling)
-    return canonical(from_numpy(spelling, spelling))
+    dtype = from_numpy(spelling, spelling)
+    if dtype is OBJECT and isinstance(spelling, type) and spelling not in OBJECT_TYPES:
+        refuse_dtype(spelling, None)  # NumPy takes any class that it does not know as `object`
+    return canonical(dtype)
 
 
 cpdef cnp.dtype as_dtype(type_value):

@@ -1,0 +1,33 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+import fastfill as ff
+from fastfill import _core
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=500,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile("long", settings.get_profile("seeded"), max_examples=20_000)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def restore_settings():
+    before = ff.configure()
+    yield
+    if ff.configure() != before:
+        ff.configure(*before)
+
+
+@pytest.fixture(params=["direct", "documented"])
+def both_routes(request):
+    """Runs a test with each way of handing a block to NumPy."""
+    direct = request.param == "direct"
+    assert _core.allow_direct_adoption(direct) == direct
+    yield
+    _core.allow_direct_adoption(True)

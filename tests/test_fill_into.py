@@ -1,0 +1,128 @@
+import array
+import ctypes
+import mmap
+from multiprocessing import shared_memory
+
+import numpy as np
+import pytest
+import strategies as given_
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.lib.stride_tricks import as_strided
+from strategies import contents, outcome
+
+import fastfill as ff
+
+CANARY = 0x25
+
+
+def element_bytes(view, memory):
+    """Which bytes of `memory` belong to the fields of `view`."""
+    if view.dtype.names is not None:
+        return np.any([element_bytes(view[name], memory) for name in view.dtype.names], axis=0)
+    marks = np.zeros(memory.size, bool)
+    if view.size:
+        start = view.ctypes.data - memory.ctypes.data
+        as_strided(marks[start:], (*view.shape, view.itemsize), (*view.strides, 1))[...] = True
+    return marks
+
+
+@given(st.data(), given_.dims, given_.array_dtypes.map(np.dtype), st.integers(64, 127))
+def test_matches_copyto_and_touches_nothing_else(data, shape, dtype, offset):
+    if data.draw(st.booleans()):
+        shape = (*shape[:2], 150)  # long enough for masked stores
+    make_view = data.draw(given_.view_makers(shape))
+
+    def make():
+        if dtype.hasobject:
+            return None, make_view(np.zeros(shape, dtype))
+        memory = np.full(offset + np.prod(shape, dtype=int) * dtype.itemsize + 64, CANARY, "u1")
+        return memory, make_view(np.ndarray(shape, dtype, memory, offset))
+
+    (memory, out), (_, expected), (_, untouched) = make(), make(), make()
+    value = data.draw(given_.values_for(out.shape))
+    error, expected_warnings = outcome(np.copyto, expected, value, casting="unsafe")
+    result, warned = outcome(ff.fill_into, out, value)
+    if error is not None:
+        assert result is error
+        assert contents(out) == contents(untouched)
+    else:
+        assert result is out and warned == expected_warnings
+        assert given_.is_undefined_cast(dtype, warned) or contents(out) == contents(expected)
+    assert memory is None or (memory[~element_bytes(out, memory)] == CANARY).all()
+
+
+@given(st.data(), st.permutations("abcd"), st.integers(1, 3), st.sampled_from([(5,), (70, 3)]))
+def test_other_fields_under_a_multi_field_view_are_untouched(data, names, count, shape):
+    table = np.full(shape, 9, [("a", "u1"), ("b", "f8"), ("c", "i2"), ("d", "f4", 2)])
+    view = table[list(names[:count])]
+    value = data.draw(st.sampled_from([1, np.ones((), view.dtype), np.ones(shape[-1], view.dtype),
+                                       np.ones(shape, view.dtype), np.ones(shape)]))  # fmt: skip
+    ff.fill_into(view, value)
+    for name in names:
+        assert (table[name] == (1 if name in names[:count] else 9)).all()
+
+
+@pytest.mark.parametrize(
+    "select",
+    [np.s_[...], np.s_[1:-1, 1:-1], np.s_[:, ::2], np.s_[::-3, ::-5], np.s_[:, 7], np.s_[::2]],
+)
+def test_large_views(select):
+    out, expected = np.zeros((2001, 3001), "f4"), np.zeros((2001, 3001), "f4")
+    ff.fill_into(out[select].T, 2.5)
+    expected[select] = 2.5
+    assert np.array_equal(out, expected)
+
+
+@pytest.mark.parametrize("pick", [lambda a: a[3], lambda a: a[::-1], lambda a: a[2, 1, ...],
+                                  lambda a: a[:, :1], lambda a: a[4, ::-1]])  # fmt: skip
+def test_value_may_overlap_out(pick):
+    out = np.arange(60).reshape(10, 6)
+    expected = np.broadcast_to(pick(out), out.shape).copy()
+    assert np.array_equal(ff.fill_into(out, pick(out)), expected)
+
+
+@pytest.mark.parametrize("strides", [(4, 4), (0, 4), (6, 4), (1, 2)])
+def test_view_that_overlaps_itself(strides):
+    ours, theirs = np.zeros(30, "i4"), np.zeros(30, "i4")
+    ff.fill_into(as_strided(ours, (5, 3), strides), 0x01020304)
+    np.copyto(as_strided(theirs, (5, 3), strides), 0x01020304)
+    assert np.array_equal(ours, theirs)
+
+
+def test_buffers():
+    assert ff.fill_into(array.array("d", [0, 0]), 1.5).tolist() == [1.5, 1.5]
+    assert list(ff.fill_into((ctypes.c_int16 * 3)(), -2)) == [-2] * 3
+    assert bytes(ff.fill_into(ff.Buffer(2), 65)) == b"AA"
+    data = bytearray(4)
+    ff.fill_into(memoryview(data)[::2], 1)
+    data.append(7)  # no export is left behind
+    assert data == b"\1\0\1\0\7"
+    with mmap.mmap(-1, 4096) as mapped:
+        assert ff.fill_into(mapped, 3)[:] == b"\3" * 4096
+    shared = shared_memory.SharedMemory(create=True, size=16)
+    try:
+        assert bytes(ff.fill_into(shared.buf, 4))[:16] == b"\4" * 16
+    finally:
+        shared.close()
+        shared.unlink()
+
+
+def test_subclasses_are_filled_as_copyto_fills_them():
+    masked = np.ma.array([1, 2], mask=[0, 1])
+    assert ff.fill_into(masked, 5) is masked
+    assert (masked.data.tolist(), masked.mask.tolist()) == ([5, 5], [False, True])
+
+
+def test_refusals_leave_out_unchanged():
+    for out in (b"abc", np.broadcast_to(1, 3)):
+        with pytest.raises(ValueError, match="read-only"):
+            ff.fill_into(out, 1)
+    with pytest.raises(TypeError, match="out must be an ndarray.*list"):
+        ff.fill_into([1, 2], 1)
+    out = np.zeros(3, "f4")
+    for value, error in [(["1", "2", "x"], ValueError), ([1, 2, 1e300], RuntimeWarning),
+                         ([1, 2], ValueError), (10**400, OverflowError)]:  # fmt: skip
+        with pytest.raises(error):
+            ff.fill_into(out, value)
+    assert not out.any()

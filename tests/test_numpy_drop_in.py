@@ -1,0 +1,164 @@
+import inspect
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import ROOT, run_python
+
+import fastfill as ff
+import fastfill.numpy as fnp
+
+REPLACED = [
+    "empty", "zeros", "ones", "full", "empty_like", "zeros_like", "ones_like", "full_like", "eye",
+    "identity",
+]  # fmt: skip
+
+# These assert that the function handed to a duck array is the one in NumPy's namespace.
+IDENTITY_TESTS = [
+    "test_nep35_functions_as_array_functions",
+    "test_array_like[False-full-",
+    "test_array_like[False-ones-",
+]
+
+
+def test_numpys_own_tests_pass_with_our_functions(tmp_path):
+    installed = Path(np.__file__).parent
+    listed = (ROOT / "tests" / "numpy_creation_tests.txt").read_text().split()
+    present = [  # older releases lack a few
+        str(installed / node)
+        for node in listed
+        if node.split("::")[-1] in (installed / node.split("::")[0]).read_text("utf-8")
+    ]
+    assert len(present) >= len(listed) - 2
+    run_python(
+        f"""
+        import pytest, fastfill.numpy as fnp
+        for name in {REPLACED}:
+            setattr(np, name, getattr(fnp, name))
+
+        class Selection:
+            def pytest_collection_modifyitems(self, items):
+                kept = [item for item in items if not item.name.startswith({tuple(IDENTITY_TESTS)})]
+                assert len(items) - len(kept) <= 3 and len(kept) > 150
+                items[:] = kept
+
+        status = pytest.main(["-q", "-p", "no:cacheprovider", *{present}], plugins=[Selection()])
+        assert ff.stats().hits > 1000
+        sys.exit(status)
+        """,
+        cwd=tmp_path,
+    )
+
+
+@pytest.mark.parametrize("name", ["ones", "full", "zeros_like", "full_like", "eye", "identity"])
+def test_signature_is_numpys(name):
+    assert inspect.signature(getattr(fnp, name)) == inspect.signature(getattr(np, name))
+
+
+def test_every_other_name_is_numpys():
+    names = {}
+    exec("from fastfill.numpy import *", names)
+    for name in np.__all__:
+        assert (names[name] is getattr(np, name)) == (name not in REPLACED)
+    assert fnp.__version__ == np.__version__ and set(np.__all__) <= set(dir(fnp))
+    with pytest.raises(AttributeError):
+        fnp.no_such_name  # noqa: B018
+
+
+def test_submodules_are_numpys_own():
+    run_python(
+        """
+        from fastfill.numpy.linalg import LinAlgError
+        from fastfill.numpy.lib.recfunctions import append_fields
+        import fastfill.numpy.polynomial.chebyshev as chebyshev
+        import numpy.lib.recfunctions
+        assert LinAlgError is np.linalg.LinAlgError and chebyshev is np.polynomial.chebyshev
+        assert append_fields is np.lib.recfunctions.append_fields
+        assert np.linalg.__spec__.name == np.linalg.__name__ == "numpy.linalg"
+        with np.testing.assert_raises(ModuleNotFoundError):
+            import fastfill.numpy.nothing
+        """
+    )
+
+
+class Duck:
+    def __array_function__(self, function, types, args, kwargs):
+        return function, args, kwargs
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda module, duck: module.zeros(3, "f4", like=duck),
+        lambda module, duck: module.full(shape=3, fill_value=2, like=duck),
+        lambda module, duck: module.eye(2, k=1, like=duck),
+        lambda module, duck: module.identity(2, like=duck),
+        lambda module, duck: module.empty_like(duck),
+        lambda module, duck: module.zeros_like(duck, "f4", "K", subok=False),
+        lambda module, duck: module.full_like(a=duck, fill_value=2),
+    ],
+)
+def test_duck_arrays_get_the_call_that_numpy_would_make(call):
+    duck = Duck()
+    assert call(fnp, duck) == call(np, duck)
+
+
+def test_masked_prototype_stays_masked():
+    prototype = np.ma.array([1, 2], mask=[0, 1])
+    assert fnp.ones_like(prototype).mask.tolist() == [False, True]
+    assert type(fnp.ones_like(prototype, subok=False)) is np.ndarray
+
+
+def test_errors_follow_errstate_and_name_the_size():
+    with np.errstate(all="raise"):
+        for value in (1e40, np.float64(1e-60)):
+            with pytest.raises(FloatingPointError):
+                fnp.full(3, value, "f4")
+    for shape in [(2**40, 2**40), (0, 2**62, 4)]:
+        with pytest.raises(ValueError, match="too big"):
+            fnp.zeros(shape)
+    with pytest.raises(MemoryError, match=r"1\.00 EiB"):
+        fnp.ones(2**57)
+
+
+def test_empty_strings_are_empty_in_a_recycled_block():
+    fnp.full(100, "dirty")
+    assert fnp.empty(100, "U5").tolist() == [""] * 100
+
+
+def test_large_row_fill():
+    for row in ([255, 128, 0], np.arange(5000) % 251):
+        for _ in range(2):  # fresh, then recycled
+            assert (fnp.full((9_000_001 // len(row), len(row)), row, "u1") == row).all()
+
+
+@pytest.mark.parametrize("dtype", [object, [("a", "O"), ("b", "O")]])
+def test_object_references_are_counted(dtype):
+    value = object()
+    before = sys.getrefcount(value)
+    array = fnp.full((4, 5), value, dtype)
+    per_array = 20 * max(len(array.dtype), 1)
+    like = fnp.full_like(array[::-1, ::2].T, value)
+    assert sys.getrefcount(value) == before + per_array + per_array * 3 // 5
+    ff.fill_into(array, None)
+    del like
+    for target in (array, np.zeros(3), np.zeros(3, np.dtypes.StringDType(coerce=False))):
+        with pytest.raises((ValueError, TypeError)):
+            ff.fill_into(target, [value] * 3)
+        with pytest.raises((ValueError, TypeError)):
+            fnp.full_like(target, [value] * 3)
+    assert sys.getrefcount(value) == before
+
+
+def test_string_dtype_references_are_counted():
+    missing = object()
+    dtype = np.dtypes.StringDType(na_object=missing, coerce=False)
+    before = sys.getrefcount(missing), sys.getrefcount(dtype)
+    for _ in range(10):
+        array = fnp.full(5, "long enough to live outside the array", dtype)
+        assert ff.fill_into(fnp.zeros_like(array), "x" * 40).tolist() == ["x" * 40] * 5
+        with pytest.raises(ValueError):
+            fnp.full(5, [object()] * 5, dtype)
+    del array
+    assert (sys.getrefcount(missing), sys.getrefcount(dtype)) == before
