@@ -30,7 +30,7 @@ static void *allocate_lazy(ff_thread_cache *cache, size_t size, size_t align,
 }
 
 void *ff_pool_allocate_uncommon(ff_thread_cache *cache, size_t size, size_t align,
-                                           const ff_pattern *pattern, fastfill_paging paging) {
+                                const ff_pattern *pattern, fastfill_paging paging) {
     bool large = size > FF_SMALL_MAX;
     if (large && paging == FASTFILL_PAGING_LAZY) {
         void *data = allocate_lazy(cache, size, align, pattern);

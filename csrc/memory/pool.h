@@ -19,7 +19,8 @@ static inline bool ff_is_small(size_t size, size_t align) {
     return size <= FF_SMALL_MAX && align == FASTFILL_MIN_ALIGN;
 }
 
-static inline char *ff_hand_out(ff_thread_cache *cache, ff_block *block, size_t size, bool recycled) {
+static inline char *ff_hand_out(ff_thread_cache *cache, ff_block *block, size_t size,
+                                bool recycled) {
     block->size = size;
     if (recycled) FF_ALLOW(ff_data(block), size);
     ff_count(cache, (int64_t)size, recycled, !recycled);

@@ -86,7 +86,8 @@ static void check_random_view(size_t budget) {
     memset(arena, CANARY, total);
     memset(model, CANARY, total);
     model_fill(model + origin, ndim, shape, strides, element, size);
-    CHECK(fastfill_fill_strided(arena + origin, ndim, shape, strides, element, size) == FASTFILL_OK);
+    CHECK(fastfill_fill_strided(arena + origin, ndim, shape, strides, element, size) ==
+          FASTFILL_OK);
     CHECK(memcmp(arena, model, total) == 0);
 }
 
@@ -97,7 +98,8 @@ static void check_refusals(void) {
     memset(arena, 0, GUARD);
     CHECK(fastfill_fill(arena, SIZE_MAX / 2, &value, 4) == FASTFILL_INVALID);
     CHECK(fastfill_fill(NULL, 1, &value, 4) == FASTFILL_INVALID);
-    CHECK(fastfill_fill_strided(arena, 2, shape, partly_overlapping, &value, 4) == FASTFILL_OVERLAP);
+    CHECK(fastfill_fill_strided(arena, 2, shape, partly_overlapping, &value, 4) ==
+          FASTFILL_OVERLAP);
     CHECK(fastfill_fill_strided(arena, 2, negative, sliding, &value, 4) == FASTFILL_INVALID);
     CHECK(fastfill_fill_strided(arena, 2, shape, enormous, &value, 4) == FASTFILL_INVALID);
     CHECK(fastfill_fill_strided(arena, 65, shape, sliding, &value, 4) == FASTFILL_INVALID);
@@ -111,8 +113,8 @@ static void check_refusals(void) {
 
 /* Fresh and recycled blocks take different paths. */
 static void check_new_blocks(void) {
-    static const size_t sizes[] = {3,           63,          66,         1023,       1026,
-                                   16 * FF_KIB, 256 * FF_KIB, 300 * FF_KIB, 4 * FF_MIB, 33 * FF_MIB};
+    static const size_t sizes[] = {
+        3, 63, 66, 1023, 1026, 16 * FF_KIB, 256 * FF_KIB, 300 * FF_KIB, 4 * FF_MIB, 33 * FF_MIB};
     for (size_t i = 0; i < COUNT(sizes); i++) {
         fastfill_trim();
         for (size_t round = 0; round < 4; round++) {

@@ -29,6 +29,7 @@ cdef extern from "numpy/arrayobject.h":
         NPY_VSTRING
         NPY_NEEDS_INIT
 
+    object PyDataMem_GetHandler()
     object PyDataMem_SetHandler(object handler)
     bint PyDataType_REFCHK(cnp.dtype dtype)
     bint PyDataType_FLAGCHK(cnp.dtype dtype, int flags)

@@ -131,12 +131,10 @@ cdef inline cnp.ndarray adopt(void *block, size_t nbytes, Request *request, cnp.
 
 
 cdef bint handler_field_is_in_place() except -1:
-    cdef Request request
-    start_request(&request)
-    probe = adopt_by_handler(lib.fastfill_allocate(1, 0), &request, BOOL, AS_IT_IS)
+    probe, current = NUMPY_EMPTY_FUNCTION(1), PyDataMem_GetHandler()
     return (
         Py_TYPE(probe).tp_basicsize >= <Py_ssize_t>sizeof(PyArrayObject_fields)
-        and (<PyArrayObject_fields *>probe).mem_handler == <PyObject *>HANDLER
+        and (<PyArrayObject_fields *>probe).mem_handler == <PyObject *>current
     )
 
 

@@ -1,0 +1,7 @@
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+import fastfill
+
+extension = Extension("heat", ["heat.pyx"], include_dirs=[fastfill.get_include()])
+setup(py_modules=[], ext_modules=cythonize([extension]))
