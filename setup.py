@@ -19,7 +19,14 @@ class BuildExtension(build_ext):
         if self.compiler.compiler_type == "msvc":
             extension.extra_compile_args = ["/std:c11", "/experimental:c11atomics"]
         else:
-            extension.extra_compile_args = ["-O3", "-g0", "-fvisibility=hidden", "-fno-plt", "-DCYTHON_INLINE=inline __attribute__((always_inline))", "-pthread"]
+            extension.extra_compile_args = [
+                "-O3",
+                "-g0",
+                "-fvisibility=hidden",
+                "-fno-plt",
+                "-DCYTHON_INLINE=inline __attribute__((always_inline))",
+                "-pthread",
+            ]
             extension.extra_link_args = ["-pthread"]
         super().build_extension(extension)
 

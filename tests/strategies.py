@@ -8,9 +8,7 @@ import ml_dtypes
 import numpy as np
 from hypothesis import strategies as st
 
-GAPPED = np.dtype(
-    {"names": ["a", "b"], "formats": ["i2", "f4"], "offsets": [8, 1], "itemsize": 13}
-)
+GAPPED = np.dtype({"names": ["a", "b"], "formats": ["i2", "f4"], "offsets": [8, 1], "itemsize": 13})
 NESTED = np.dtype([("p", [("x", "u1"), ("y", "f8")], 2), ("s", "U2")], align=True)
 NUMBERS = [*"?bBhHiIlLqQefdgFDG", ">f4", ">i2", ">c16"]
 OTHERS = [
@@ -80,7 +78,9 @@ def values_for(draw, shape):
 def view_makers(draw, shape):
     """A function that slices, reverses and transposes an array of this shape."""
     index = tuple(
-        slice(draw(st.sampled_from([None, None, 1])), None, draw(st.sampled_from([1, 1, 2, -1, -3])))
+        slice(
+            draw(st.sampled_from([None, None, 1])), None, draw(st.sampled_from([1, 1, 2, -1, -3]))
+        )
         for _ in shape
     )
     axes = draw(st.permutations(range(len(shape))))
@@ -111,5 +111,3 @@ def contents(array):
 def is_undefined_cast(dtype, warned):
     """NumPy's result for an out-of-range float varies with the position in the array."""
     return RuntimeWarning in warned and dtype.kind in "iuVmM"
-
-

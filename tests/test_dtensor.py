@@ -41,7 +41,10 @@ def test_shard_shapes_and_values(shape, layout, chunks):
         (ff.zeros_like(like, layout=layout), ff.zeros_like(like)),
         (ff.ones_like(like, ff.bfloat16, layout=layout), ff.ones_like(like, ff.bfloat16)),
     ]:
-        assert isinstance(array, da.Array) and (array.chunks, array.dtype) == (chunks, expected.dtype)
+        assert isinstance(array, da.Array) and (array.chunks, array.dtype) == (
+            chunks,
+            expected.dtype,
+        )
         assert np.asarray(array.compute()).tolist() == expected.tolist()
 
 
@@ -135,7 +138,9 @@ def test_workers_make_the_shards_and_a_lost_one_is_replaced(client):
     wait(array)
     assert all(client.has_what().values()) and len(client.has_what()) == 2
     assert all(client.run(lambda: ff.stats().live_bytes).values())
-    shards = client.map(lambda a: (a.shape, a.flags.writeable, a.ctypes.data % 64), futures_of(array))
+    shards = client.map(
+        lambda a: (a.shape, a.flags.writeable, a.ctypes.data % 64), futures_of(array)
+    )
     assert set(client.gather(shards)) == {((100, 1000), True, 0)}
     assert ff.stats().peak_bytes == made_here
 

@@ -91,14 +91,14 @@ def test_version_mismatch_names_both_versions(part, version, tmp_path):
 
 @linux_only
 def test_two_compiled_in_copies_do_not_clash(tmp_path):
-    run(["cc", "-shared", "-fPIC", "-I", ff.get_include(), "-o", tmp_path / "first.so",
+    run(["cc", "-shared", "-fPIC", "-I", ff.get_include(), "-o", tmp_path / "1.so",
          CLIENTS / "standalone.c", *ff.get_sources()])  # fmt: skip
-    shutil.copy(tmp_path / "first.so", tmp_path / "second.so")
-    assert exported(tmp_path / "first.so") == ["keep_block"]
+    shutil.copy(tmp_path / "1.so", tmp_path / "2.so")
+    assert exported(tmp_path / "1.so") == ["keep_block"]
     run_python(
         """
         import ctypes
-        first, second = (ctypes.CDLL(f"./{name}.so", os.RTLD_GLOBAL) for name in ("first", "second"))
+        first, second = (ctypes.CDLL(name, os.RTLD_GLOBAL) for name in ("./1.so", "./2.so"))
         assert [first.keep_block(5), second.keep_block(7), first.keep_block(1)] == [5, 7, 6]
         assert ff.stats().live_bytes == 0
         """,
@@ -119,5 +119,6 @@ def test_extension_exports_only_its_init_symbol():
 @linux_only
 @pytest.mark.parametrize(("language", "standard"), [("c", "c11"), ("c++", "c++11")])
 def test_headers_compile_cleanly(language, standard):
+    header = Path(ff.get_include(), "fastfill_api.h")
     run(["cc", "-x", language, f"-std={standard}", "-Wall", "-Wextra", "-Werror", "-fsyntax-only",
-         "-isystem", sysconfig.get_path("include"), Path(ff.get_include(), "fastfill_api.h")])  # fmt: skip
+         "-isystem", sysconfig.get_path("include"), header])  # fmt: skip

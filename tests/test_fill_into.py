@@ -118,7 +118,7 @@ def test_refusals_leave_out_unchanged():
     for out in (b"abc", np.broadcast_to(1, 3)):
         with pytest.raises(ValueError, match="read-only"):
             ff.fill_into(out, 1)
-    with pytest.raises(TypeError, match="out must be an ndarray.*list"):
+    with pytest.raises(TypeError, match=r"out must be an ndarray.*list"):
         ff.fill_into([1, 2], 1)
     out = np.zeros(3, "f4")
     for value, error in [(["1", "2", "x"], ValueError), ([1, 2, 1e300], RuntimeWarning),

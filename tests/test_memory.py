@@ -87,7 +87,9 @@ def test_idle_process_gives_memory_back_and_keeps_no_thread(size):
     )
 
 
-@pytest.mark.parametrize("sizes", ["range(40, 200, 7)", "range(200, 40, -7)", "[200, 5, 90, 9] * 5"])
+@pytest.mark.parametrize(
+    "sizes", ["range(40, 200, 7)", "range(200, 40, -7)", "[200, 5, 90, 9] * 5"]
+)
 def test_sizes_that_never_repeat_do_not_pile_up(sizes):
     run_measured(
         f"""

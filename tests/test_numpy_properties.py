@@ -83,7 +83,9 @@ def test_like(name, prototype, options):
 
 @given(st.data(), prototypes(), like_options)
 def test_full_like(data, prototype, options):
-    assert_same("full_like", prototype, data.draw(given_.values_for(np.shape(prototype))), **options)
+    assert_same(
+        "full_like", prototype, data.draw(given_.values_for(np.shape(prototype))), **options
+    )
 
 
 sides = st.integers(0, 7) | st.sampled_from([np.int8(3), np.uint64(2), -1, 2.0, True, np.array(2)])

@@ -11,7 +11,8 @@ PROGRAMS = {
         from tensorflow.core.framework import types_pb2
         from tensorflow.experimental import dtensor
         cpu = tf.config.list_physical_devices("CPU")[0]
-        tf.config.set_logical_device_configuration(cpu, [tf.config.LogicalDeviceConfiguration()] * 6)
+        six = [tf.config.LogicalDeviceConfiguration()] * 6
+        tf.config.set_logical_device_configuration(cpu, six)
 
         for number in types_pb2.DataType.values():
             if number % 100 not in (0, 20, 21):
@@ -52,7 +53,7 @@ PROGRAMS = {
         for tensor in (torch.ones(2, 3, requires_grad=True), torch.ones(2, 3, device="meta")):
             assert ff.ones_like(tensor).tobytes() == ff.ones([2, 3]).tobytes()
         raises(ValueError, ff.zeros_like, torch.eye(2).to_sparse())
-        raises(ValueError, ff.zeros_like, torch.nested.nested_tensor([torch.ones(1), torch.ones(2)]))
+        raises(ValueError, ff.zeros_like, torch.nested.nested_tensor([[1], [2, 3]]))
         array = ff.ones(5)
         assert torch.from_dlpack(array).data_ptr() == array.ctypes.data
         """,
@@ -72,5 +73,7 @@ PROGRAMS = {
 def test_real_objects(library):
     if find_spec(library) is None:
         pytest.skip(f"{library} is not installed")
-    prelude = "import numpy as np, fastfill as ff\nfrom numpy.testing import assert_raises as raises"
+    prelude = (
+        "import numpy as np, fastfill as ff\nfrom numpy.testing import assert_raises as raises"
+    )
     run_python(PROGRAMS[library], prelude=prelude)

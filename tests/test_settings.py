@@ -48,8 +48,12 @@ def test_affinity_limits_the_threads(when):
 
 def test_bad_setting_changes_nothing():
     before = ff.configure()
-    for options, error in [({"threads": 0}, ValueError), ({"cache_bytes": -1}, ValueError),
-                           ({"cache_bytes": 1e9}, TypeError), ({"poison": "no"}, TypeError)]:  # fmt: skip
+    for options, error in [
+        ({"threads": 0}, ValueError),
+        ({"cache_bytes": -1}, ValueError),
+        ({"cache_bytes": 1e9}, TypeError),
+        ({"poison": "no"}, TypeError),
+    ]:
         with pytest.raises(error, match=next(iter(options))):
             ff.configure(**{"threads": 1, "cache_bytes": 5, "poison": True} | options)
     assert ff.configure() == before

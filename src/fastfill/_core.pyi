@@ -103,8 +103,10 @@ def tensorflow_fill(
     align: SupportsIndex = 64,
     lazy: bool | None = None,
 ) -> Any: ...
+
 tensorflow_ones = tensorflow_zeros
 tensorflow_ones_like = tensorflow_zeros_like
+
 def tensorflow_empty(
     shape: object,
     dtype: object = ...,

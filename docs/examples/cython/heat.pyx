@@ -18,6 +18,7 @@ def plate(Py_ssize_t size, Py_ssize_t steps, double edge):
         for _step in range(steps):
             for i in range(1, size - 1):
                 for j in range(1, size - 1):
-                    later[i, j] = (now[i - 1, j] + now[i + 1, j] + now[i, j - 1] + now[i, j + 1]) / 4
+                    later[i, j] = now[i - 1, j] + now[i + 1, j] + now[i, j - 1] + now[i, j + 1]
+                    later[i, j] /= 4
             now, later = later, now
     return now.base

@@ -81,7 +81,7 @@ cdef inline bint holds_references(cnp.dtype dtype) noexcept:
 
 
 cdef inline bint is_plain(cnp.dtype dtype) noexcept:
-    """Whether copying an element's bytes copies its value. New-style dtypes promise no such thing."""
+    """Whether copying an element's bytes copies its value. New-style dtypes may differ."""
     return is_number(dtype) or (
         0 <= dtype.type_num < NPY_VSTRING and dtype.itemsize > 0 and not holds_references(dtype)
     )

@@ -57,7 +57,9 @@ def trim():
 def configure(threads, cache_bytes, poison):
     # All are read first, so that a bad one changes nothing.
     cdef Py_ssize_t new_threads = -1 if threads is None else read_count(threads, "threads", 1)
-    cdef Py_ssize_t new_bytes = -1 if cache_bytes is None else read_count(cache_bytes, "cache_bytes")
+    cdef Py_ssize_t new_bytes = (
+        -1 if cache_bytes is None else read_count(cache_bytes, "cache_bytes")
+    )
     cdef int new_poison = -1 if poison is None else read_flag(poison, "poison")
     with nogil:
         if new_threads >= 0:

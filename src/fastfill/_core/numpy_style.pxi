@@ -75,8 +75,8 @@ cdef inline object create_like_as_numpy(Contents contents, PyObject **values, Py
     return PyObject_Vectorcall(NUMPY_LIKE_CREATORS[contents], values, count, keywords)
 
 
-cdef object call_numpy_empty(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *names):
-    return create_as_numpy(EMPTY, values, count, names)
+cdef object call_numpy_empty(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *keys):
+    return create_as_numpy(EMPTY, values, count, keys)
 
 
 numpy_empty = define(
@@ -96,8 +96,8 @@ numpy_empty = define(
 )
 
 
-cdef object call_numpy_empty_like(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *names):
-    return create_like_as_numpy(EMPTY, values, count, names)
+cdef object call_numpy_empty_like(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *keys):
+    return create_like_as_numpy(EMPTY, values, count, keys)
 
 
 numpy_empty_like = define(
@@ -117,8 +117,8 @@ numpy_empty_like = define(
 )
 
 
-cdef object call_numpy_zeros(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *names):
-    return create_as_numpy(ZEROS, values, count, names)
+cdef object call_numpy_zeros(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *keys):
+    return create_as_numpy(ZEROS, values, count, keys)
 
 
 numpy_zeros = define(
@@ -138,8 +138,8 @@ numpy_zeros = define(
 )
 
 
-cdef object call_numpy_zeros_like(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *names):
-    return create_like_as_numpy(ZEROS, values, count, names)
+cdef object call_numpy_zeros_like(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *keys):
+    return create_like_as_numpy(ZEROS, values, count, keys)
 
 
 numpy_zeros_like = define(
@@ -159,8 +159,8 @@ numpy_zeros_like = define(
 )
 
 
-cdef object call_numpy_ones(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *names):
-    return create_as_numpy(ONES, values, count, names)
+cdef object call_numpy_ones(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *keys):
+    return create_as_numpy(ONES, values, count, keys)
 
 
 numpy_ones = define(
@@ -180,8 +180,8 @@ numpy_ones = define(
 )
 
 
-cdef object call_numpy_ones_like(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *names):
-    return create_like_as_numpy(ONES, values, count, names)
+cdef object call_numpy_ones_like(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *keys):
+    return create_like_as_numpy(ONES, values, count, keys)
 
 
 numpy_ones_like = define(
@@ -201,8 +201,8 @@ numpy_ones_like = define(
 )
 
 
-cdef object call_numpy_full(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *names):
-    return create_as_numpy(VALUE, values, count, names)
+cdef object call_numpy_full(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *keys):
+    return create_as_numpy(VALUE, values, count, keys)
 
 
 numpy_full = define(
@@ -223,8 +223,8 @@ numpy_full = define(
 )
 
 
-cdef object call_numpy_full_like(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *names):
-    return create_like_as_numpy(VALUE, values, count, names)
+cdef object call_numpy_full_like(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *keys):
+    return create_like_as_numpy(VALUE, values, count, keys)
 
 
 numpy_full_like = define(

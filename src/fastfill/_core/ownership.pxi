@@ -58,7 +58,9 @@ handler.allocator.malloc = handler_malloc
 handler.allocator.calloc = <void *(*)(void *, size_t, size_t) noexcept nogil><void *>handler_calloc
 handler.allocator.realloc = handler_realloc
 handler.allocator.free = handler_free
-cdef object HANDLER = PyCapsule_New(&handler, PyCapsule_GetName(<object>PyDataMem_DefaultHandler), NULL)
+cdef object HANDLER = PyCapsule_New(
+    &handler, PyCapsule_GetName(<object>PyDataMem_DefaultHandler), NULL
+)
 Py_INCREF(HANDLER)  # arrays may outlive this module
 
 

@@ -1,6 +1,7 @@
 # The top-level creation functions: their signatures and documentation.
 
-cdef Function ZEROS_CALL, ONES_CALL, EMPTY_CALL, ZEROS_LIKE_CALL, ONES_LIKE_CALL, FILL_CALL, EYE_CALL
+cdef Function ZEROS_CALL, ONES_CALL, EMPTY_CALL, ZEROS_LIKE_CALL, ONES_LIKE_CALL
+cdef Function FILL_CALL, EYE_CALL
 
 
 cdef inline int bind_or_refuse(const Function *function, PyObject **values, Py_ssize_t count,
@@ -10,9 +11,9 @@ cdef inline int bind_or_refuse(const Function *function, PyObject **values, Py_s
     return 0
 
 
-cdef object call_zeros(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *names):
+cdef object call_zeros(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *keys):
     cdef Arguments arguments
-    bind_or_refuse(&ZEROS_CALL, values, count, names, &arguments)
+    bind_or_refuse(&ZEROS_CALL, values, count, keys, &arguments)
     return create_shaped(ZEROS, &arguments)
 
 
@@ -28,9 +29,9 @@ tensorflow_zeros = define(
 )
 
 
-cdef object call_ones(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *names):
+cdef object call_ones(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *keys):
     cdef Arguments arguments
-    bind_or_refuse(&ONES_CALL, values, count, names, &arguments)
+    bind_or_refuse(&ONES_CALL, values, count, keys, &arguments)
     return create_shaped(ONES, &arguments)
 
 
@@ -45,9 +46,9 @@ tensorflow_ones = define(
 )
 
 
-cdef object call_empty(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *names):
+cdef object call_empty(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *keys):
     cdef Arguments arguments
-    bind_or_refuse(&EMPTY_CALL, values, count, names, &arguments)
+    bind_or_refuse(&EMPTY_CALL, values, count, keys, &arguments)
     init = is_given(arguments.value) and read_flag(<object>arguments.value, "init")
     return create_shaped(ZEROS if init else EMPTY, &arguments)
 
@@ -63,9 +64,9 @@ tensorflow_empty = define(
 )
 
 
-cdef object call_zeros_like(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *names):
+cdef object call_zeros_like(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *keys):
     cdef Arguments arguments
-    bind_or_refuse(&ZEROS_LIKE_CALL, values, count, names, &arguments)
+    bind_or_refuse(&ZEROS_LIKE_CALL, values, count, keys, &arguments)
     return create_like(ZEROS, &arguments)
 
 
@@ -80,9 +81,9 @@ tensorflow_zeros_like = define(
 )
 
 
-cdef object call_ones_like(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *names):
+cdef object call_ones_like(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *keys):
     cdef Arguments arguments
-    bind_or_refuse(&ONES_LIKE_CALL, values, count, names, &arguments)
+    bind_or_refuse(&ONES_LIKE_CALL, values, count, keys, &arguments)
     return create_like(ONES, &arguments)
 
 
@@ -97,9 +98,9 @@ tensorflow_ones_like = define(
 )
 
 
-cdef object call_fill(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *names):
+cdef object call_fill(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *keys):
     cdef Arguments arguments
-    bind_or_refuse(&FILL_CALL, values, count, names, &arguments)
+    bind_or_refuse(&FILL_CALL, values, count, keys, &arguments)
     return create_filled(&arguments)
 
 
@@ -115,9 +116,9 @@ tensorflow_fill = define(
 )
 
 
-cdef object call_eye(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *names):
+cdef object call_eye(PyObject *_, PyObject **values, Py_ssize_t count, PyObject *keys):
     cdef Arguments arguments
-    bind_or_refuse(&EYE_CALL, values, count, names, &arguments)
+    bind_or_refuse(&EYE_CALL, values, count, keys, &arguments)
     return create_eye(&arguments)
 
 

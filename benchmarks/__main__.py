@@ -1,0 +1,168 @@
+"""Times fastfill beside its rivals. Ratios are the rival's time over ours; `!` marks a miss."""
+
+import argparse
+import os
+import random
+import shutil
+import statistics
+import sys
+import tempfile
+from contextlib import closing
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+
+import fastfill
+from benchmarks import cases
+from benchmarks.measuring import Bench, Rival
+from benchmarks.programs import PROGRAMS
+from benchmarks.report import Report, costs, machine, size_label, time_label
+
+PEERS = {"numpy": "NumPy", "torch": "PyTorch", "tensorflow": "TensorFlow", "jax": "JAX"}
+SHARED_FROM = 256 * cases.KIB  # the size from which repeated fills use every thread
+
+
+def build_native(directory: str) -> None:
+    """Compiles native.pyx, and puts it where this process and the workers find it."""
+    from Cython.Build import cythonize
+    from setuptools import Extension, setup
+
+    here = Path(__file__).parent
+    extension = Extension(
+        "native",
+        [shutil.copy(here / "native.pyx", directory)],
+        include_dirs=[str(here), fastfill.get_include(), np.get_include()],
+        extra_compile_args=["-O3", "-march=native", "-mprefer-vector-width=512"][
+            : 3 if os.uname().machine == "x86_64" else 2
+        ],
+    )
+    arguments = ["-q", "--no-user-cfg", "build_ext", "-b", directory, "-t", directory]
+    previous = os.getcwd()
+    os.chdir(directory)  # away from the project's own pyproject.toml
+    setup(ext_modules=cythonize([extension], quiet=True), script_args=arguments)
+    os.chdir(previous)
+    sys.path.append(directory)
+    os.environ["PYTHONPATH"] = os.pathsep.join([directory, os.environ.get("PYTHONPATH", "")])
+
+
+def run_case(bench: Bench, report: Report, case: cases.Case) -> None:
+    baseline = "native" if case.interface == "native" else "numpy"
+    theirs, ours = bench.compare(
+        [
+            Rival(baseline, case.baseline or case.statement, case.setup),
+            Rival(case.interface, case.statement, case.setup),
+        ],
+        case.way,
+    )
+    ratio = theirs.ratio_to(ours)
+    met = ratio >= (case.floor or 0) or ours["wall"] - theirs["wall"] <= case.margin > 0
+    detail = size_label(case.nbytes) if case.nbytes else case.setup if "view" in case.setup else ""
+    text = f"{case.interface} {case.statement}  {detail}  {costs(theirs, ours)}"
+    report.add(case.row, ratio, met, text)
+
+
+def run_peers(bench: Bench, report: Report, plot: Path | None) -> None:
+    present = [library for library in PEERS if find_spec(library)]
+    for library in PEERS.keys() - present:
+        print(f"{PEERS[library]} is not installed: skipped")
+    libraries = ["fastfill", *present]
+    curves: dict[str, dict[int, float]] = {PEERS.get(name, name): {} for name in libraries}
+    for nbytes in cases.PEER_SIZES:
+        statements = [cases.peer_statements(library, nbytes // 4) for library in libraries]
+        for call in statements[0]:
+            setup = f"a = ones([{nbytes // 4}], dtype=float32)" if "like" in call else ""
+            rivals = [
+                Rival(name, own[call], setup)
+                for name, own in zip(libraries, statements, strict=True)
+            ]
+            ours, *peers = bench.compare(rivals, rounds=7, pause=0.02)
+            times = dict(zip(curves, (side["wall"] for side in (ours, *peers)), strict=True))
+            fastest = min(peers, key=lambda peer: peer["wall"])
+            ratio = fastest.ratio_to(ours)
+            listed = ", ".join(f"{name} {time_label(wall)}" for name, wall in times.items())
+            text = f"{call} {size_label(nbytes)}  {listed}  {costs(fastest, ours)}"
+            report.add("fastest peer", ratio, ratio >= 0.9, text)
+            for name, wall in times.items() if call == "ones" else ():
+                curves[name][nbytes] = nbytes / wall
+    if plot:
+        curves["store limit"] = {size: store_limit(size) for size in cases.PEER_SIZES[1:]}
+        import_module("benchmarks.plot").draw(curves, "ones, float32, repeated", plot)
+
+
+def store_limit(nbytes: int, rounds: int = 5) -> float:
+    threads = fastfill.configure().threads if nbytes >= SHARED_FROM else 1
+    limit = import_module("native").store_limit
+    return statistics.median(limit(nbytes, threads) for _ in range(rounds))
+
+
+def run_limit(bench: Bench, report: Report) -> None:
+    for nbytes in (size for size in cases.PEER_SIZES if size >= 256 * cases.KIB or size == 48):
+        nbytes = max(nbytes, 64 * cases.KIB)
+        rival = Rival("fastfill", f"ones({nbytes // 4})")
+        pairs = [
+            (nbytes / bench.compare([rival], rounds=3)[0]["wall"], store_limit(nbytes, 1))
+            for _ in range(5)
+        ]
+        share = statistics.median(ours / limit for ours, limit in pairs)
+        ours, limit = (statistics.median(side) / 1e9 for side in zip(*pairs, strict=True))
+        text = f"{size_label(nbytes)}  limit {limit:.0f} GB/s, ours {ours:.0f} GB/s"
+        report.add("share of the store limit", share, share >= 0.85, text)
+
+
+def run_whole(bench: Bench, report: Report, row: str, module: str, calls: list[str]) -> None:
+    """Runs the rival's call and ours once in each of several new processes."""
+    setup = "import fastfill.numpy, numpy.random"
+    rivals = [Rival(module, f"global result; result = {call}", setup) for call in calls]
+    theirs, ours = bench.compare(rivals, "first", rounds=5)
+    if theirs["result"] != ours["result"]:
+        raise AssertionError(f"{calls} differ: {theirs['result']} and {ours['result']}")
+    ratio = theirs.ratio_to(ours)
+    met = ratio >= 0.95 and ours["peak"] <= 1.25 * theirs["peak"] + 64 * cases.MIB
+    report.add(row, ratio, met or row == "Dask", f"{calls[1]}  {costs(theirs, ours)}")
+
+
+def run_section(section: str, bench: Bench, report: Report, plot: Path | None) -> None:
+    if section == "peers":
+        run_peers(bench, report, plot)
+    elif section == "limit":
+        run_limit(bench, report)
+    elif section == "programs":
+        for name in (program.__name__ for program in PROGRAMS):
+            calls = [f"on_numpy({name})", f"on_fastfill({name})"]
+            run_whole(bench, report, "whole programs", "benchmarks.programs", calls)
+    else:
+        for job in ("update_in_place", "reduce"):
+            calls = [f"{job}(dasks())", f"{job}(ours())"]
+            run_whole(bench, report, "Dask", "benchmarks.sharding", calls)
+
+
+def main() -> None:
+    sections = [*cases.table(0), "limit", "programs", "dask", "peers"]
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("sections", nargs="*", help=f"default: all of {', '.join(sections)}")
+    parser.add_argument("--match", default="", help="only the table's cases that contain this")
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6))
+    parser.add_argument("--plot", type=Path, help="where `peers` saves its plot")
+    options = parser.parse_args()
+    if unknown := set(options.sections) - set(sections):
+        parser.error(f"unknown sections: {', '.join(unknown)}")
+    chosen, table, report = options.sections or sections, cases.table(options.seed), Report()
+    print(f"{machine()}; seed {options.seed}")
+    with tempfile.TemporaryDirectory() as directory:
+        if {"c", "limit"} & set(chosen) or options.plot:
+            build_native(directory)
+        for number, section in enumerate(chosen, 1):
+            print(f"\n[{number}/{len(chosen)}] {section}", flush=True)
+            with closing(Bench()) as bench:
+                for case in table.get(section, ()):
+                    if options.match in repr(case):
+                        run_case(bench, report, case)
+                if section not in table:
+                    run_section(section, bench, report, options.plot)
+    report.summarise()
+
+
+if __name__ == "__main__":
+    main()

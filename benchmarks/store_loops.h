@@ -1,0 +1,94 @@
+/* The hardware's limit: each thread stores to its own part of resident memory again and again,
+ * with no allocation, no call overhead and no waiting for the others. Shares no code with the
+ * product. */
+#include <pthread.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+
+#define HUGE_PAGE ((size_t)2 << 20)
+#define BYTES_PER_RUN ((size_t)1 << 28)
+
+typedef uint32_t line __attribute__((vector_size(64)));
+typedef void store_loop(char *at, size_t size);
+
+static void by_memset(char *at, size_t size) { memset(at, 1, size); }
+
+static void by_vectors(char *at, size_t size) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < size / 64; i++) ((line *)at)[i] = (line){0} + 0x3F800000;
+}
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+static void by_string(char *at, size_t size) {
+    size /= 8;
+    __asm__ volatile("rep stosq" : "+D"(at), "+c"(size) : "a"(0x3F8000003F800000) : "memory");
+}
+
+static void by_streaming(char *at, size_t size) {
+    for (size_t i = 0; i < size / 16; i++) _mm_stream_ps((float *)at + 4 * i, _mm_set1_ps(1));
+    _mm_sfence();
+}
+
+static store_loop *const loops[] = {by_memset, by_vectors, by_string, by_streaming};
+#else
+static store_loop *const loops[] = {by_memset, by_vectors};
+#endif
+
+typedef struct {
+    store_loop *volatile loop;
+    char *at;
+    size_t size;
+    pthread_barrier_t *start;
+    double began, ended;
+} part;
+
+static double seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static size_t repeats_of(size_t size) { return BYTES_PER_RUN / size + 1; }
+
+static void *run_part(void *argument) {
+    part *own = argument;
+    own->loop(own->at, own->size);
+    pthread_barrier_wait(own->start);
+    own->began = seconds();
+    for (size_t i = repeats_of(own->size); i; i--) own->loop(own->at, own->size);
+    own->ended = seconds();
+    return NULL;
+}
+
+static double best_store_bandwidth(size_t size, int threads) {
+    size_t each = size / (size_t)threads / 64 * 64, total = (size / HUGE_PAGE + 1) * HUGE_PAGE;
+    char *memory = aligned_alloc(HUGE_PAGE, total);
+    if (size >= 2 * HUGE_PAGE) madvise(memory, total, MADV_HUGEPAGE);
+    double best = 0;
+    for (size_t kind = 0; kind < sizeof loops / sizeof *loops; kind++) {
+        pthread_barrier_t start;
+        pthread_barrier_init(&start, NULL, (unsigned)threads);
+        pthread_t handles[threads];
+        part parts[threads];
+        for (int i = 0; i < threads; i++) {
+            parts[i] = (part){loops[kind], memory + (size_t)i * each, each, &start, 0, 0};
+            pthread_create(&handles[i], NULL, run_part, &parts[i]);
+        }
+        double began = 1e300, ended = 0;
+        for (int i = 0; i < threads; i++) {
+            pthread_join(handles[i], NULL);
+            if (parts[i].began < began) began = parts[i].began;
+            if (parts[i].ended > ended) ended = parts[i].ended;
+        }
+        double speed = (double)(each * repeats_of(each)) * threads / (ended - began);
+        if (speed > best) best = speed;
+        pthread_barrier_destroy(&start);
+    }
+    free(memory);
+    return best;
+}
