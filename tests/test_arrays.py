@@ -110,6 +110,11 @@ def value_bytes(dtype, name):
     return [start + i for i in range(dtype.itemsize) if i % width in used]
 
 
+def test_padding_is_zero_in_every_form_of_eye():
+    expected = fnp.full((2, 2), [[1, 0], [0, 1]], "g").tobytes()
+    assert fnp.eye(np.array(2), dtype="g").tobytes() == fnp.eye(2, dtype="g").tobytes() == expected
+
+
 def test_zero_path_is_chosen_by_bytes():
     assert np.signbit(ff.fill([MIB], -0.0)).all()
     assert (fnp.full(MIB, 0, "U1") == "0").all()

@@ -94,6 +94,8 @@ def test_buffers():
     assert ff.fill_into(array.array("d", [0, 0]), 1.5).tolist() == [1.5, 1.5]
     assert list(ff.fill_into((ctypes.c_int16 * 3)(), -2)) == [-2] * 3
     assert bytes(ff.fill_into(ff.Buffer(2), 65)) == b"AA"
+    assert ff.fill_into(ctypes.create_string_buffer(b"ab", 2), 0).raw == b"\0\0"
+    assert ff.fill_into(ctypes.create_string_buffer(2), b"x").raw == b"xx"
     data = bytearray(4)
     ff.fill_into(memoryview(data)[::2], 1)
     data.append(7)  # no export is left behind
@@ -112,6 +114,19 @@ def test_subclasses_are_filled_as_copyto_fills_them():
     masked = np.ma.array([1, 2], mask=[0, 1])
     assert ff.fill_into(masked, 5) is masked
     assert (masked.data.tolist(), masked.mask.tolist()) == ([5, 5], [False, True])
+
+
+def test_arrays_that_override_numpy_fail_without_writing():
+    class Overriding(np.ndarray):
+        def __array_function__(self, *arguments):
+            return super().__array_function__(*arguments)
+
+    for out_type, value_type in [(Overriding, np.ndarray), (np.ndarray, Overriding)]:
+        out = np.zeros(2).view(out_type)
+        with pytest.raises(ValueError):
+            ff.fill_into(out, np.array(["1", "x"]).view(value_type))
+        assert out.tolist() == [0, 0]
+        assert ff.fill_into(out, np.array(["1", "2"]).view(value_type)).tolist() == [1, 2]
 
 
 def test_refusals_leave_out_unchanged():

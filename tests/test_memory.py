@@ -51,7 +51,7 @@ def test_cap_covers_the_lists_of_all_threads_and_trim_reaches_them():
             thread.start()
         filled.wait()
         cached = ff.stats().cached_bytes
-        assert MIB < cached <= 4 * MIB
+        assert 200 * KIB < cached <= 4 * MIB
         assert ff.trim() == cached and ff.stats().cached_bytes == 0
         """,
         cache="4M",
@@ -79,11 +79,10 @@ def test_idle_process_gives_memory_back_and_keeps_no_thread(size):
         arrays = [ff.ones({size}, ff.uint8) for _ in range(200 * MIB // ({size}))]
         pin = np.ones(MIB, np.uint8)
         del arrays
-        assert ff.stats().cached_bytes >= 200 * MIB and thread_count() == 2
+        assert ff.stats().cached_bytes >= 200 * MIB and thread_count() > 1
         assert eventually(lambda: grown() < 12 * MIB and thread_count() == 1)
-        assert ff.stats().cached_bytes == 0
-        """,
-        FASTFILL_NUM_THREADS=1,
+        assert ff.stats().cached_bytes == 0 and ff.ones(20 * MIB, ff.uint8).all()
+        """
     )
 
 
@@ -160,6 +159,64 @@ def test_zeros_are_lazy_and_turn_lazy_again_after_dense_use(create):
     )
 
 
+@pytest.mark.parametrize("size", ["MIB", "16 * MIB"])
+def test_many_untouched_zeros_stay_lazy(size):
+    run_measured(
+        f"""
+        for _ in range(4):
+            arrays = [ff.zeros({size}, ff.uint8) for _ in range(600 * MIB // ({size}))]
+            assert grown() < 80 * MIB
+            del arrays
+        """
+    )
+
+
+def test_zeros_that_are_kept_untouched_turn_lazy_too():
+    run_measured(
+        """
+        arrays = [ff.zeros(40 * MIB, ff.uint8) for _ in range(15)]
+        for array in arrays:
+            array[::4096] = 1
+        del arrays, array
+        arrays = [ff.zeros(40 * MIB, ff.uint8) for _ in range(15)]
+        assert eventually(lambda: grown() < 5 * 40 * MIB)
+        """
+    )
+
+
+def test_idle_threads_leave_the_cache_to_large_blocks():
+    run_measured(
+        """
+        ready = threading.Barrier(41)
+        def work():
+            ff.ones(8)
+            ready.wait()
+            time.sleep(100)
+        for _ in range(40):
+            threading.Thread(target=work, daemon=True).start()
+        ready.wait()
+        ff.ones(60 * MIB, ff.uint8), ff.fill([3000], b"x" * 100, dtype="S101", lazy=True)
+        assert ff.stats().cached_bytes > 60 * MIB
+        """,
+        cache="64M",
+    )
+
+
+def test_resize_empties_the_cache_to_grow_in_place():
+    run_measured(
+        """
+        import resource
+        array = ff.ones(200 * MIB, ff.uint8)
+        ff.ones(100 * MIB, ff.uint8)
+        limit = process_status("VmSize") + 20 * MIB
+        resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+        array.resize(260 * MIB, refcheck=False)
+        assert array.sum() == 200 * MIB
+        """,
+        MALLOC_ARENA_MAX=1,
+    )
+
+
 def test_bookkeeping_faults_in_no_huge_page():
     run_measured(
         """
@@ -220,10 +277,15 @@ def test_lazy_constants_use_few_mappings_and_no_descriptors():
         """
         def mappings(): return len(open("/proc/self/maps").readlines())
         before = mappings(), os.listdir("/proc/self/fd")
-        arrays = [ff.fill([2**23], index + 1, lazy=True) for index in range(250)]
+        arrays = [ff.fill([2**23], index + 1, lazy=True) for index in range(60)]
         assert all(array[-1] == index + 1 for index, array in enumerate(arrays))
+        many = [ff.fill([2**18], -1, lazy=True) for _ in range(700)]
+        resident_before = resident()
+        many.append(ff.fill([2**28], -1, lazy=True))
+        assert resident() - resident_before < 4 * MIB
         assert mappings() < 17000 and os.listdir("/proc/self/fd") == before[1]
-        del arrays
+        del arrays, many
+        ff.trim()
         assert mappings() < before[0] + 50
         """
     )

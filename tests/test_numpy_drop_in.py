@@ -61,6 +61,7 @@ def test_every_other_name_is_numpys():
     exec("from fastfill.numpy import *", names)
     for name in np.__all__:
         assert (names[name] is getattr(np, name)) == (name not in REPLACED)
+    assert fnp._core is np._core
     assert fnp.__version__ == np.__version__ and set(np.__all__) <= set(dir(fnp))
     with pytest.raises(AttributeError):
         fnp.no_such_name  # noqa: B018

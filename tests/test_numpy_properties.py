@@ -68,7 +68,7 @@ like_options = st.fixed_dictionaries(
     optional={
         "dtype": given_.dtypes,
         "order": given_.orders,
-        "subok": st.booleans(),
+        "subok": st.sampled_from([True, False, True, False, 0, 1, None]),
         "shape": given_.dims | st.none(),
         "device": st.sampled_from([None, "cpu", "cpu", "gpu"]),
     },

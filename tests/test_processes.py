@@ -110,6 +110,24 @@ def test_program_without_threads_forks_as_one_thread():
     )
 
 
+@needs_fork
+def test_helpers_do_not_keep_a_finished_process_alive():
+    run_python(
+        """
+        def fork_and_return():
+            if child := os.fork():
+                statuses.append(os.waitpid(child, 0)[1])
+            else:
+                ff.ones(16 * MIB)
+        statuses = []
+        thread = threading.Thread(target=fork_and_return)
+        thread.start()
+        thread.join()
+        assert statuses == [0]
+        """
+    )
+
+
 @pytest.mark.parametrize("method", [pytest.param("fork", marks=needs_fork), "spawn"])
 def test_multiprocessing(method, tmp_path):
     (tmp_path / "program.py").write_text(

@@ -121,6 +121,8 @@ def test_bare_int_names_the_choices(spelling):
         ([1.5, True], "f4", (2,)), (enum.IntEnum("E", "a").a, "i4", ()),
         (np.zeros(2, "m8[s]"), "m8[s]", (2,)), (np.array([], object), "O", (0,)),
         ([ml_dtypes.bfloat16(1), 2], ml_dtypes.bfloat16, (2,)), ([[], []], "f4", (2, 0)),
+        (memoryview(np.ones((2, 1))), "f4", (2, 1)),
+        (np.zeros(1, [("a", ">i4", (2,))]), [("a", "i4", (2,))], (1,)),
     ],
 )  # fmt: skip
 def test_inference(value, dtype, shape):
@@ -137,7 +139,9 @@ CYCLE.append(CYCLE)
     [
         ([[1, 2], [3]], "ragged"), ([1, [2]], "ragged"), ([[1], 2], "ragged"),
         ([[], [1]], "ragged"), ([np.ones(2), np.ones(3)], "ragged"), ([True, 1], "mixes"),
-        ([1.5, 1j], "mixes"), (1e40, "float32"), ([1, 2**63], "int64"), ([1, None], "NoneType"),
+        ([1.5, 1j], "mixes"), (1e40, "float32"), ([1, 2**63], "int64"),
+        ([np.float16(1), 1e6], "float16"), ([np.zeros((), "i4,f8"), np.datetime64(5, "s")], "mixes"),
+        ([1, None], "NoneType"),
         ({1}, "set"), (np.array([1], object), "not of strings"), (CYCLE, "more than 64"),
     ],
 )  # fmt: skip
@@ -187,6 +191,8 @@ def test_eye_batches(dtype, shape):
 def test_eye_names_its_arguments():
     with pytest.raises(ValueError, match="num_columns=-1"):
         tf.eye(2, -1)
+    with pytest.raises(TypeError, match="batch_shape"):
+        tf.eye(3, 3, 1)
     with pytest.raises(TypeError, match="num_rows"):
         tf.eye(True)
     with pytest.raises(ValueError, match="more than 64"):
@@ -208,6 +214,8 @@ def test_eye_names_its_arguments():
         (([["é"], [b"a\0"]],), np.array([["é".encode()], [b"a\0"]], object)),
         ((np.array(["ab", "c"]),), np.array([b"ab", b"c"], object)),
         (([], tf.string), np.array([], object)),
+        (([(1, "x")], "i4,U2"), np.array([(1, "x")], "i4,U2")),
+        (([np.timedelta64(2, "s"), np.timedelta64(2, "ms")],), np.array([2000, 2], "m8[ms]")),
         (([[]],), np.ones((1, 0), "f4")),
     ],
 )
@@ -221,7 +229,13 @@ def test_constant(arguments, expected):
 def test_constant_copies_and_refuses_loss():
     source = np.ones(3)
     assert not np.shares_memory(tf.constant(source), source)
-    for arguments in [(1.5, tf.int32), ("1", tf.float32), ([1, 2, 3], None, [2, 2])]:
+    for arguments in [
+        (1.5, tf.int32),
+        (1.5, "int4"),
+        ([2], tf.bool),
+        ("1", tf.float32),
+        ([1, 2, 3], None, [2, 2]),
+    ]:
         with pytest.raises(TypeError, match="value"):
             tf.constant(*arguments)
     with pytest.raises(OverflowError):

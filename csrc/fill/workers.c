@@ -20,7 +20,10 @@
  * times the delay bounds the loss on a busy machine. */
 #define SOLO_PER_DELAY 32
 
-#define HIRE_RETRY_NANOSECONDS 1000000000
+/* How long helpers stay parked before they end, and the longest that the pool goes without
+ * trying them. Were they to stay, a process would outlive its own last thread. */
+#define PATIENCE_MILLISECONDS 1000
+#define PATIENCE_NANOSECONDS (PATIENCE_MILLISECONDS * UINT64_C(1000000))
 
 #define CHUNKS_PER_FILL 8
 #define MIN_CHUNK (64 * FF_KIB)
@@ -45,7 +48,8 @@ static struct {
 static struct {
     ff_mutex mutex;
     ff_condition job_posted, helpers_left;
-    _Atomic bool occupied, closing;
+    _Atomic bool occupied;
+    _Atomic bool closing; /* set by the owner, or by a helper that has waited too long */
 } parking = {.mutex = FF_MUTEX_INIT};
 
 /* Belongs to the thread that holds `owner`. */
@@ -56,6 +60,8 @@ static struct {
     size_t streak; /* the cost of the latest fills that came back to back */
     uint64_t last_end, solo_until, next_hire;
 } pool = {.owner = FF_MUTEX_INIT};
+
+static _Atomic bool pausing;
 
 _Atomic size_t ff_thread_limit = 1;
 
@@ -97,11 +103,13 @@ static void wake(ff_condition *condition) {
 }
 
 static void park_while(size_t mask, size_t value) {
+    uint64_t deadline = ff_os_nanoseconds() + PATIENCE_NANOSECONDS;
     ff_os_lock(&parking.mutex);
     for (;;) {
         atomic_store(&parking.occupied, true);
         if ((atomic_load(&job.state) & mask) != value || atomic_load(&parking.closing)) break;
-        ff_os_wait(&parking.job_posted, &parking.mutex);
+        ff_os_wait_for(&parking.job_posted, &parking.mutex, PATIENCE_MILLISECONDS);
+        if (ff_os_nanoseconds() >= deadline) atomic_store(&parking.closing, true);
     }
     ff_os_unlock(&parking.mutex);
 }
@@ -120,10 +128,19 @@ static void help(void *argument) {
     }
 }
 
+static void dismiss(void) {
+    atomic_store(&parking.closing, true);
+    wake(&parking.job_posted);
+    while (pool.helper_count) ff_os_thread_join(&pool.helpers[--pool.helper_count]);
+    atomic_store(&parking.closing, false);
+    pool.solo_until = pool.next_hire = 0;
+}
+
 /* Affinity is read here because worker processes often narrow it after start-up. */
 static void hire(uint64_t now) {
+    if (FF_LOAD(parking.closing)) dismiss();
     if (pool.helper_count + 1 >= FF_LOAD(ff_thread_limit) || now < pool.next_hire) return;
-    pool.next_hire = now + HIRE_RETRY_NANOSECONDS;
+    pool.next_hire = now + PATIENCE_NANOSECONDS;
     size_t wanted = ff_min(FF_LOAD(ff_thread_limit), ff_os_cpu_count()) - 1;
     for (; pool.helper_count < wanted; pool.helper_count++) {
         ff_thread *helper = &pool.helpers[pool.helper_count];
@@ -160,8 +177,9 @@ static void finish(uint64_t began) {
         ff_os_wait(&parking.helpers_left, &parking.mutex);
     ff_os_unlock(&parking.mutex);
     uint64_t now = ff_os_nanoseconds();
+    uint64_t solo = SOLO_PER_DELAY * (now - stalled);
     if (now - stalled > 2 * (stalled - began))
-        pool.solo_until = now + SOLO_PER_DELAY * (now - stalled);
+        pool.solo_until = now + (solo < PATIENCE_NANOSECONDS ? solo : PATIENCE_NANOSECONDS);
 }
 
 static bool is_worth_sharing(size_t cost, uint64_t now) {
@@ -174,7 +192,7 @@ static bool is_worth_sharing(size_t cost, uint64_t now) {
 }
 
 void ff_share(ff_task *task, void *context, size_t chunks, size_t cost) {
-    if (chunks < 2 || FF_LOAD(ff_thread_limit) < 2 || FF_LOAD(parking.closing) ||
+    if (chunks < 2 || FF_LOAD(ff_thread_limit) < 2 || FF_LOAD(pausing) ||
         !ff_os_try_lock(&pool.owner)) {
         task(context, 0, chunks);
         return;
@@ -197,14 +215,12 @@ void ff_workers_init(void) {
 }
 
 void ff_workers_pause(void) {
-    atomic_store(&parking.closing, true);
+    FF_STORE(pausing, true); /* or a stream of fills could keep the lock from us */
     ff_os_lock(&pool.owner);
-    wake(&parking.job_posted);
-    while (pool.helper_count) ff_os_thread_join(&pool.helpers[--pool.helper_count]);
-    pool.solo_until = pool.next_hire = 0;
+    dismiss();
 }
 
 void ff_workers_resume(void) {
-    atomic_store(&parking.closing, false);
+    FF_STORE(pausing, false);
     ff_os_unlock(&pool.owner);
 }

@@ -5,6 +5,9 @@
 
 #include "../common.h"
 
+/* Blocks up to here are cached by thread, and larger ones for all threads. */
+#define FF_SMALL_MAX (256 * FF_KIB)
+
 /* From here up a block is a mapping of its own, with huge pages, as in NumPy. Below, the
  * system's heap reuses memory across sizes better than whole mappings can. */
 #define FF_MAPPED_FROM (4 * FF_MIB)
@@ -19,14 +22,18 @@ enum { FF_UNCLASSED = 0xFF };
 
 /* The bits of `history`. */
 enum {
-    FF_GIVEN_AS_ZEROS = 1,  /* in its present life */
-    FF_ZEROS_WERE_DENSE = 2 /* in its last life as zeros */
+    FF_WATCHED = 1,         /* given as zeros, and to be checked for dense use when freed */
+    FF_ZEROS_WERE_DENSE = 2 /* at the last check */
 };
 
 typedef struct ff_block {
     union {
         struct ff_block *next; /* while it is free */
-        size_t loan;           /* while it is live: what it owes to a budget; see its taker */
+        struct {               /* while it is live, what it owes to budgets */
+            uint32_t excess;   /* bytes of generous fit, to the large cache */
+            uint32_t cleared;  /* bytes cleared on trust, to the large cache */
+        };
+        uint32_t mappings; /* likewise, for a lazy block */
     };
     size_t size;     /* what the owner asked for */
     size_t capacity; /* usable bytes */

@@ -4,11 +4,7 @@
 
 #include "../common.h"
 
-/* Up to here glibc clears recycled memory with stores, and above it maps lazy pages. Keeping to
- * the same line keeps zeros as lazy as NumPy's. */
-#define FF_LAZY_ZEROS_FROM (32 * FF_MIB)
-
-/* `size` is at least FF_LAZY_ZEROS_FROM, and `data` is aligned to a cache line. */
-FF_INTERNAL bool ff_was_used_densely(const char *data, size_t size);
+/* `resident` says that reading the block cannot fault. */
+FF_INTERNAL bool ff_was_used_densely(const char *data, size_t size, bool resident);
 
 #endif

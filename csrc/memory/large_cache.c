@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "density.h"
 #include "ledger.h"
+#include "sanitizer.h"
 
 #define MAX_ENTRIES 256
 
@@ -16,7 +18,16 @@
 
 /* A block may always exceed a request by a quarter. It may be up to twice as large while all
  * such excess together stays within this, which serves sizes that vary. */
-#define MAX_LOANED_BYTES (16 * FF_MIB)
+#define MAX_EXCESS_BYTES (16 * FF_MIB)
+
+/* glibc too clears recycled blocks with stores below the first size, and keeps up to the second
+ * for reuse. Within them, clearing on trust leaves zeros about as lazy as NumPy's. */
+#define TRUSTED_BELOW (32 * FF_MIB)
+#define MAX_TRUSTED_BYTES (64 * FF_MIB)
+
+/* Use is seen only when a block is freed. Each dense one vouches for this many further zeros,
+ * so that a program that turns sparse and keeps its arrays soon gets lazy ones too. */
+#define ZEROS_PER_DENSE_FREE 4
 
 /* The capacity is copied so that a search touches no block. */
 typedef struct entry {
@@ -27,7 +38,9 @@ typedef struct entry {
 
 static struct {
     entry entries[MAX_ENTRIES]; /* oldest first */
-    size_t count, bytes, loaned;
+    size_t count, bytes;
+    size_t excess, cleared; /* the sums over live blocks */
+    size_t vouched;
 } cache;
 
 static struct {
@@ -85,7 +98,7 @@ void ff_large_cache_init(void) { ff_os_condition_init(&decay.interrupt); }
 
 /* The tightest fit, and of equals the latest, which is likeliest to be in the CPU's caches. */
 static size_t find(size_t size, size_t align, bool dense_zeros_only) {
-    size_t excess = ff_max(size / 4, ff_min(size, MAX_LOANED_BYTES - cache.loaned));
+    size_t excess = ff_max(size / 4, ff_min(size, MAX_EXCESS_BYTES - cache.excess));
     size_t best = cache.count, too_large = size + excess + 1;
     for (size_t i = cache.count; i-- > 0 && too_large > size + size / 8;) {
         const entry *candidate = &cache.entries[i];
@@ -99,15 +112,20 @@ static size_t find(size_t size, size_t align, bool dense_zeros_only) {
     return best;
 }
 
-ff_block *ff_large_cache_take(size_t size, size_t align, bool dense_zeros_only) {
+ff_block *ff_large_cache_take(size_t size, size_t align, bool *watched) {
     ff_block *block = NULL, *evicted = NULL;
     ff_ledger_lock();
-    size_t index = find(size, align, dense_zeros_only);
+    bool trusted = watched && size < TRUSTED_BELOW && cache.cleared + size <= MAX_TRUSTED_BYTES;
+    bool needs_evidence = watched && !trusted;
+    if (watched) *watched = needs_evidence;
+    size_t index =
+        needs_evidence && !cache.vouched ? cache.count : find(size, align, needs_evidence);
     if (index < cache.count) {
         block = remove_entry(index);
         size_t excess = block->capacity - size;
-        block->loan = excess > size / 4 ? excess : 0;
-        cache.loaned += block->loan;
+        cache.excess += block->excess = excess > size / 4 ? (uint32_t)excess : 0;
+        cache.cleared += block->cleared = trusted ? (uint32_t)size : 0;
+        cache.vouched -= needs_evidence;
     } else {
         for (size_t freed = 0; freed < size && cache.bytes > UNCONTESTED_BYTES;)
             freed += evict_oldest(&evicted);
@@ -117,12 +135,21 @@ ff_block *ff_large_cache_take(size_t size, size_t align, bool dense_zeros_only) 
     return block;
 }
 
-void ff_large_cache_put(ff_block *block, bool wanted) {
+void ff_large_cache_put(ff_block *block) {
     ff_block *evicted = NULL;
     size_t bytes = ff_footprint(block);
+    bool watched = block->history & FF_WATCHED, was_cleared = block->history & FF_ZEROS_WERE_DENSE;
+    bool dense = watched && ff_was_used_densely(ff_data(block), block->size, was_cleared);
+    if (watched) block->history = dense ? FF_ZEROS_WERE_DENSE : 0;
+    FF_FORBID(ff_data(block), block->capacity);
+
     ff_ledger_lock();
-    cache.loaned -= block->loan;
-    bool kept = wanted && !decay.paused && bytes <= ff_ledger_room() + cache.bytes;
+    cache.excess -= block->excess;
+    cache.cleared -= block->cleared;
+    if (dense || (watched && was_cleared)) cache.vouched = dense ? ZEROS_PER_DENSE_FREE : 0;
+    /* Zeros that were barely used go back to the system, so that the next ones are lazy. */
+    bool kept = block->capacity > FF_SMALL_MAX && dense == watched && !decay.paused &&
+                bytes <= ff_ledger_room() + cache.bytes;
     while (kept && cache.count && (bytes > ff_ledger_room() || cache.count == MAX_ENTRIES))
         evict_oldest(&evicted);
     kept = kept && bytes <= ff_ledger_room() && ensure_decay();
@@ -134,12 +161,6 @@ void ff_large_cache_put(ff_block *block, bool wanted) {
     ff_ledger_unlock();
     if (!kept) ff_block_destroy(block);
     ff_block_destroy_all(evicted, false);
-}
-
-void ff_large_cache_forget_density(void) {
-    ff_ledger_lock();
-    for (size_t i = 0; i < cache.count; i++) cache.entries[i].block->history = 0;
-    ff_ledger_unlock();
 }
 
 void ff_large_cache_pause(void) {

@@ -6,16 +6,15 @@
 
 FF_INTERNAL void ff_large_cache_init(void);
 
-/* A cached block that suits, or NULL after evicting others to make up for a new one. With
- * `dense_zeros_only`, only a block marked FF_ZEROS_WERE_DENSE suits. */
-FF_INTERNAL ff_block *ff_large_cache_take(size_t size, size_t align, bool dense_zeros_only);
+/* A cached block that suits, or NULL after evicting others to make up for a new one.
+ *
+ * `watched` is NULL unless the caller needs zeros that could as well be lazy. Clearing a block
+ * makes it resident, so then one suits only if dense use is likely or little is at stake; and
+ * `watched` receives whether the block, cached or new, is to be marked FF_WATCHED. */
+FF_INTERNAL ff_block *ff_large_cache_take(size_t size, size_t align, bool *watched);
 
-/* Takes back a live block that is neither classed nor lazy. It is destroyed unless `wanted`
- * and there is room. */
-FF_INTERNAL void ff_large_cache_put(ff_block *block, bool wanted);
-
-/* Clears FF_ZEROS_WERE_DENSE on every cached block. */
-FF_INTERNAL void ff_large_cache_forget_density(void);
+/* Takes back a live block that is neither classed nor lazy, and caches or destroys it. */
+FF_INTERNAL void ff_large_cache_put(ff_block *block);
 
 /* Pausing ends the decay thread, and no block is cached until resuming. Empty the cache in
  * between, as nothing else will. One thread at a time. */

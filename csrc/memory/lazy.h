@@ -5,9 +5,9 @@
 #include "../fill/pattern.h"
 #include "block.h"
 
-/* A NULL `pattern` leaves the contents unspecified. Returns NULL if the system refuses the size,
- * or cannot do this for the pattern. */
-FF_INTERNAL ff_block *ff_lazy_create(size_t size, size_t align, const ff_pattern *pattern);
+/* Gives a new lazy mapping its contents; a NULL `pattern` leaves them unspecified. Where the
+ * system cannot do that for the pattern, destroys the block and returns false. */
+FF_INTERNAL bool ff_lazy_fill(ff_block *block, size_t size, const ff_pattern *pattern);
 
 /* Resizes without copying, or returns NULL and leaves `block` unchanged. */
 FF_INTERNAL ff_block *ff_lazy_resize(ff_block *block, size_t size);

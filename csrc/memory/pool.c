@@ -1,7 +1,6 @@
 #include "pool.h"
 
 #include "../fill/contiguous.h"
-#include "density.h"
 #include "large_cache.h"
 #include "lazy.h"
 #include "ledger.h"
@@ -22,11 +21,13 @@ static ff_block *from_system(size_t size, size_t align, bool zeroed) {
     return block;
 }
 
+/* Mapping the whole size as zeros first lets the system refuse it alike for every value. */
 static void *allocate_lazy(ff_thread_cache *cache, size_t size, size_t align,
                            const ff_pattern *pattern) {
-    ff_block *block = ff_lazy_create(size, align, pattern);
-    if (!block && ff_pool_empty()) block = ff_lazy_create(size, align, pattern);
-    return block ? ff_hand_out(cache, block, size, false) : NULL;
+    ff_block *block = ff_block_map(size, align, true);
+    if (!block && ff_pool_empty()) block = ff_block_map(size, align, true);
+    return block && ff_lazy_fill(block, size, pattern) ? ff_hand_out(cache, block, size, false)
+                                                       : NULL;
 }
 
 void *ff_pool_allocate_uncommon(ff_thread_cache *cache, size_t size, size_t align,
@@ -38,14 +39,14 @@ void *ff_pool_allocate_uncommon(ff_thread_cache *cache, size_t size, size_t alig
     }
     bool lazy_zeros =
         pattern && pattern->is_zero && paging != FASTFILL_PAGING_EAGER && size >= CALLOC_FROM;
-    bool watched = lazy_zeros && size >= FF_LAZY_ZEROS_FROM;
+    bool watched = false;
 
-    ff_block *block = large ? ff_large_cache_take(size, align, watched) : NULL;
+    ff_block *block = large ? ff_large_cache_take(size, align, lazy_zeros ? &watched : NULL) : NULL;
     bool recycled = block != NULL;
     if (!block) block = from_system(size, align, lazy_zeros);
     if (!block && ff_pool_empty()) block = from_system(size, align, lazy_zeros);
     if (!block) return NULL;
-    if (watched) block->history |= FF_GIVEN_AS_ZEROS;
+    if (watched) block->history |= FF_WATCHED;
 
     char *data = ff_hand_out(cache, block, size, recycled);
     if (pattern && (recycled || !lazy_zeros)) {
@@ -55,25 +56,11 @@ void *ff_pool_allocate_uncommon(ff_thread_cache *cache, size_t size, size_t alig
     return data;
 }
 
-/* Zeros that were barely used are unmapped, so that the next ones are lazy again. */
-static bool is_worth_caching(ff_block *block) {
-    if (block->capacity <= FF_SMALL_MAX) return false;
-    if (!(block->history & FF_GIVEN_AS_ZEROS)) return true;
-    bool dense =
-        block->size >= FF_LAZY_ZEROS_FROM && ff_was_used_densely(ff_data(block), block->size);
-    if (!dense && (block->history & FF_ZEROS_WERE_DENSE)) ff_large_cache_forget_density();
-    block->history = dense ? FF_ZEROS_WERE_DENSE : 0;
-    return dense;
-}
-
 void ff_pool_free_unclassed(ff_block *block) {
-    if (block->source == FF_LAZY) {
+    if (block->source == FF_LAZY)
         ff_lazy_destroy(block);
-        return;
-    }
-    bool wanted = is_worth_caching(block);
-    if (wanted) FF_FORBID(ff_data(block), block->capacity);
-    ff_large_cache_put(block, wanted);
+    else
+        ff_large_cache_put(block);
 }
 
 /* The same block with room for `size`, perhaps at a new address; or NULL. */
@@ -92,16 +79,17 @@ void *ff_pool_reallocate(void *data, size_t size, const ff_pattern *pattern) {
     ff_block *block = ff_block_of(data);
     size_t old_size = block->size;
     ff_block *resized = resize_without_copy(block, size);
-    char *result;
-    if (resized) {
+    char *result =
+        resized ? NULL : ff_pool_allocate(size, ff_align_of(block), NULL, FASTFILL_PAGING_AUTO);
+    if (result) {
+        memcpy(result, data, ff_min(size, old_size));
+        ff_pool_free(data);
+    } else {
+        /* A failed allocation has emptied the cache, which may have made room to grow. */
+        if (!resized && !(resized = resize_without_copy(block, size))) return NULL;
         resized->size = size;
         ff_count(ff_thread_cache_get(), (int64_t)size - (int64_t)old_size, false, false);
         result = ff_data(resized);
-    } else {
-        result = ff_pool_allocate(size, ff_align_of(block), NULL, FASTFILL_PAGING_AUTO);
-        if (!result) return NULL;
-        memcpy(result, data, ff_min(size, old_size));
-        ff_pool_free(data);
     }
     if (pattern && size > old_size) ff_fill(result + old_size, size - old_size, pattern, false);
     return result;

@@ -7,8 +7,11 @@
 /* Room for a handful of the largest small blocks, as in an expression's temporaries. */
 #define MAX_ALLOWANCE (2 * FF_MIB)
 
-/* No thread claims more of the limit than one part in this many. */
-#define SHARES 8
+/* An allowance doubles from here as it fills up, so that an idle thread claims little. */
+#define MIN_ALLOWANCE (32 * FF_KIB)
+
+/* All threads together claim no more of the limit than one part in this many. */
+#define SHARES 4
 
 _Thread_local ff_thread_cache *ff_own_cache;
 
@@ -17,6 +20,7 @@ static _Thread_local bool exiting;
 
 static bool can_watch_threads;
 static ff_thread_cache *roll;
+static size_t allowances;
 
 /* The caller has the lists to itself. */
 static size_t take_all(ff_thread_cache *cache, ff_block **list) {
@@ -34,6 +38,7 @@ static size_t take_all(ff_thread_cache *cache, ff_block **list) {
 static size_t surrender(ff_thread_cache *cache, ff_block **list) {
     size_t bytes = take_all(cache, list);
     ff_ledger.claimed -= cache->allowance;
+    allowances -= cache->allowance;
     cache->allowance = 0;
     atomic_store_explicit(&cache->recalled, false, memory_order_release);
     return bytes;
@@ -58,6 +63,7 @@ static void retire(ff_thread_cache *cache) {
 }
 
 static void on_thread_exit(void *cache) {
+    if (cache != ff_own_cache) return; /* Windows: another thread deleted one of our fibers */
     ff_own_cache = NULL;
     exiting = true;
     ff_ledger_lock();
@@ -81,16 +87,22 @@ ff_thread_cache *ff_thread_cache_create(void) {
     return ff_own_cache = cache;
 }
 
+static void renew_allowance(ff_thread_cache *cache, size_t needed, ff_block **unwanted) {
+    size_t wanted = ff_min(ff_max(2 * (cache->allowance + needed), MIN_ALLOWANCE), MAX_ALLOWANCE);
+    surrender(cache, unwanted);
+    size_t share = FF_LOAD(ff_ledger.limit) / SHARES;
+    cache->allowance = ff_min(wanted, ff_min(share - ff_min(allowances, share), ff_ledger_room()));
+    allowances += cache->allowance;
+    ff_ledger.claimed += cache->allowance;
+}
+
 /* Full lists are emptied whole: that also clears out the sizes that are no longer in use. */
 void ff_thread_cache_make_room(ff_thread_cache *cache, ff_block *block) {
     ff_block *unwanted = NULL;
-    size_t wanted = ff_min(FF_LOAD(ff_ledger.limit) / SHARES, MAX_ALLOWANCE);
-    bool kept = false;
-    if (cache && (ff_footprint(block) <= wanted || FF_LOAD(cache->recalled))) {
+    bool could_fit = ff_footprint(block) <= FF_LOAD(ff_ledger.limit) / SHARES, kept = false;
+    if (cache && (could_fit || FF_LOAD(cache->recalled))) {
         ff_ledger_lock();
-        surrender(cache, &unwanted);
-        cache->allowance = ff_min(wanted, ff_ledger_room());
-        ff_ledger.claimed += cache->allowance;
+        renew_allowance(cache, ff_footprint(block), &unwanted);
         ff_ledger_unlock();
         kept = ff_thread_cache_try_put(cache, block);
     }

@@ -5,7 +5,6 @@
 
 #include "block.h"
 
-#define FF_SMALL_MAX (256 * FF_KIB)
 #define FF_SMALL_CLASSES 80 /* ff_classify(FF_SMALL_MAX).index + 1 */
 
 /* A thread reports its live bytes to the ledger when they have moved this far. */

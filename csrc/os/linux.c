@@ -18,7 +18,7 @@
 enum { ADVISE_POPULATE_WRITE = 23, BARRIER_EXPEDITED = 8, BARRIER_REGISTER_EXPEDITED = 16 };
 
 char *ff_os_remap(char *address, size_t length, size_t new_length) {
-    char *moved = mremap(address, length, new_length, MREMAP_MAYMOVE);
+    char *moved = mremap(address, length, new_length, new_length > length ? MREMAP_MAYMOVE : 0);
     return moved == MAP_FAILED ? NULL : moved;
 }
 

@@ -134,12 +134,12 @@ ff_machine ff_os_machine(void) {
     MEMORYSTATUSEX memory = {.dwLength = sizeof memory};
     GlobalMemoryStatusEx(&memory);
     ff_machine machine = {memory.ullTotalPhys, SIZE_MAX, last_level_bytes()};
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION job;
-    if (QueryInformationJobObject(NULL, JobObjectExtendedLimitInformation, &job, sizeof job,
-                                  NULL) &&
-        (job.BasicLimitInformation.LimitFlags & JOB_OBJECT_LIMIT_JOB_MEMORY) &&
-        job.JobMemoryLimit < machine.memory_bytes)
-        machine.memory_bytes = job.JobMemoryLimit;
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION job = {0};
+    QueryInformationJobObject(NULL, JobObjectExtendedLimitInformation, &job, sizeof job, NULL);
+    if (job.BasicLimitInformation.LimitFlags & JOB_OBJECT_LIMIT_JOB_MEMORY)
+        machine.memory_bytes = ff_min(machine.memory_bytes, job.JobMemoryLimit);
+    if (job.BasicLimitInformation.LimitFlags & JOB_OBJECT_LIMIT_PROCESS_MEMORY)
+        machine.memory_bytes = ff_min(machine.memory_bytes, job.ProcessMemoryLimit);
     return machine;
 }
 

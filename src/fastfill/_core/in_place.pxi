@@ -1,7 +1,7 @@
 # Filling memory that already exists.
 
 
-cdef cnp.ndarray as_target(out):
+cdef cnp.ndarray as_target(out, value):
     if cnp.PyArray_Check(out):
         return <cnp.ndarray>out
     try:
@@ -10,7 +10,10 @@ cdef cnp.ndarray as_target(out):
         raise TypeError(
             f"out must be an ndarray or export the buffer protocol, not {type(out).__name__}"
         ) from None
-    return np.asarray(view)
+    target = np.asarray(view)
+    if view.format.endswith("c") and is_integer(<PyObject *>value):
+        return target.view(np.uint8)  # to NumPy a char is text, and 0 would be written as "0"
+    return target
 
 
 cdef bint ends_contiguous(cnp.ndarray array, int axes) noexcept:
@@ -54,9 +57,11 @@ cdef bint cast_cannot_fail(source, cnp.dtype dtype) noexcept:
 cdef int fill_from_source(cnp.ndarray target, source) except -1:
     cdef cnp.dtype dtype = target.descr
     cdef int axes = source_axes(source, target.ndim, target.shape)
-    if axes == NO_ROW or cnp.PyArray_SIZE(target) == 0:
-        return copy_source(target, source)  # refused, empty, or a duck array's business
-    if (
+    if cnp.PyArray_SIZE(target) == 0 or (axes == NO_ROW and cnp.PyArray_CheckExact(source)):
+        pass  # NumPy has nothing to write, or refuses to broadcast
+    elif axes == NO_ROW:  # a duck array, which may fail part of the way through
+        source = cast_source(source, target.ndim, target.shape, dtype)
+    elif (
         is_plain(dtype)
         and row_repeats(axes, target.ndim, target.shape)
         and ends_contiguous(target, axes)
@@ -75,10 +80,12 @@ cdef int fill_from_source(cnp.ndarray target, source) except -1:
 
 
 cdef int fill_existing(out, value) except -1:
-    if not cnp.PyArray_CheckExact(out) and overrides_numpy(out):
+    if overrides_numpy(out):
+        if cnp.PyArray_Check(out):  # a trial, so that an error leaves `out` unchanged
+            numpy_copyto(out.copy(), value, casting="unsafe")
         numpy_copyto(out, value, casting="unsafe")
         return 0
-    cdef cnp.ndarray target = as_target(out)
+    cdef cnp.ndarray target = as_target(out, value)
     cdef Element element
     PyArray_FailUnlessWriteable(target, b"assignment destination")
     if encode_scalar(value, target.descr, &element) and fill_elements(

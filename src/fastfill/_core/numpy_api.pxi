@@ -78,7 +78,6 @@ cdef extern from *:
     # Takes over a new reference, or raises the pending exception for NULL.
     cnp.ndarray as_owned_array "(PyObject *)"(PyObject *array)
 
-    PyObject *Py_False
     int PyTraceMalloc_Track(unsigned int domain, uintptr_t address, size_t size)
     int PyTraceMalloc_Untrack(unsigned int domain, uintptr_t address)
 
@@ -95,4 +94,6 @@ cdef object ndarray_function = np.ndarray.__array_function__
 
 cdef inline bint overrides_numpy(value) except -1:
     """Whether NumPy would hand a call that involves `value` to its `__array_function__`."""
-    return getattr(type(value), "__array_function__", ndarray_function) is not ndarray_function
+    return not cnp.PyArray_CheckExact(value) and (
+        getattr(type(value), "__array_function__", ndarray_function) is not ndarray_function
+    )

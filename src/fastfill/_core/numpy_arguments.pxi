@@ -49,7 +49,9 @@ cdef inline bint is_cpu(PyObject *device) except -1:
 
 
 cdef inline bint wants_plain_array(PyObject *device, PyObject *like) except -1:
-    return (not is_given(like) or cnp.PyArray_CheckExact(<object>like)) and is_cpu(device)
+    if is_given(like) and (not cnp.PyArray_Check(<object>like) or overrides_numpy(<object>like)):
+        return False
+    return is_cpu(device)
 
 
 cdef inline cnp.dtype infer_numpy_dtype(value):

@@ -5,6 +5,7 @@ cdef object NUMPY_EYE = np.eye, NUMPY_IDENTITY = np.identity
 
 cdef object eye_as_numpy(rows, columns, k, dtype, order):
     cdef Request request
+    cdef cnp.ndarray array
     start_request(&request)
     request.ndim = 2
     if columns is None:
@@ -17,9 +18,11 @@ cdef object eye_as_numpy(rows, columns, k, dtype, order):
     ):
         previous = PyDataMem_SetHandler(HANDLER)
         try:
-            return NUMPY_EYE(rows, columns, k, dtype, order)
+            array = NUMPY_EYE(rows, columns, k, dtype, order)
         finally:
             PyDataMem_SetHandler(previous)
+        clear_padding(array)
+        return array
     resolved = read_dtype(<PyObject *>dtype)
     read_order(<PyObject *>order, &request)
     array = create(&request, resolved, ZEROS, NULL)
@@ -29,8 +32,7 @@ cdef object eye_as_numpy(rows, columns, k, dtype, order):
         # For other dtypes NumPy's eye follows the rules of flat assignment, not of casting.
         width, k = <object>request.dims[1], <object>offset
         array[:width - k].flat[max(k, -k * width)::width + 1] = 1
-        if is_plain(array.descr):
-            clear_padding(array)
+        clear_padding(array)
     return array
 
 

@@ -51,16 +51,19 @@ cdef inline cnp.ndarray create_like_prototype(Contents contents, cnp.ndarray pro
 
 cdef inline cnp.ndarray as_prototype(a, PyObject *subok):
     """None for a duck array, or a subclass that the result must have too."""
-    if subok != NULL and type(<object>subok) is not bool:
-        return None
+    cdef bint keeps_type = True
+    if subok != NULL:
+        if not (type(<object>subok) is bool or is_integer(subok) and <object>subok in (0, 1)):
+            return None
+        keeps_type = <object>subok
     if cnp.PyArray_CheckExact(a):
         return <cnp.ndarray>a
-    if subok != Py_False and cnp.PyArray_Check(a):
+    if keeps_type and cnp.PyArray_Check(a):
         return None
     if not (is_python_scalar(a) or type(a) is list or type(a) is tuple) and overrides_numpy(a):
         return None
     array = cnp.PyArray_FROM_O(a)
-    return array if cnp.PyArray_CheckExact(array) or subok == Py_False else None
+    return array if cnp.PyArray_CheckExact(array) or not keeps_type else None
 
 
 cdef inline object create_like_as_numpy(Contents contents, PyObject **values, Py_ssize_t count,

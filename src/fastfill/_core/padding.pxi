@@ -75,7 +75,7 @@ cdef inline bint fill_elements(cnp.ndarray array, int ndim, Py_ssize_t offset, c
 cdef int clear_padding(cnp.ndarray array) except -1:
     """Zeroes the padding of a new array, where NumPy's casts leave or copy stray bytes."""
     cdef Py_ssize_t start, stop, covered = 0, size = array.descr.itemsize
-    if not may_have_padding(array.descr):
+    if not may_have_padding(array.descr) or not is_plain(array.descr):
         return 0
     spans = value_spans(array.descr, False)
     spans.append((size, size))

@@ -51,10 +51,11 @@ cdef cnp.ndarray create_constant(value, wanted, shape):
     cdef Kind kind
     cdef cnp.ndarray array
     start_request(&own)
-    cdef cnp.dtype dtype = describe(
-        value, &own, "value", None if wanted is None else as_dtype(wanted), &kind
-    )
-    if kind > max(kind_of(dtype), INTEGERS) and is_number(dtype):
+    cdef cnp.dtype dtype = None if wanted is None else as_dtype(wanted)
+    if dtype is not None and cnp.PyDataType_HASFIELDS(dtype):
+        value = np.asarray(value, dtype)  # in which a tuple is a record, not an axis
+    dtype = describe(value, &own, "value", dtype, &kind)
+    if kind > kind_of(dtype):
         raise TypeError(f"value cannot be converted to dtype {dtype}: {brief(value)}")
     start_request(&request)
     if shape is None:

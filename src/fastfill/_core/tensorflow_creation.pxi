@@ -95,6 +95,11 @@ cdef cnp.ndarray create_eye(const Arguments *arguments):
     read_options(arguments, &request)
     cdef npy_intp rows = read_side(arguments.first, "num_rows")
     if is_given(arguments.shape):
+        if is_integer(arguments.shape):
+            raise TypeError(
+                f"batch_shape must be a sequence, not {<object>arguments.shape}; "
+                "for another diagonal, use fastfill.numpy.eye's k"
+            )
         read_shape(<object>arguments.shape, &request, "batch_shape")
     append_dim(&request, rows)
     append_dim(

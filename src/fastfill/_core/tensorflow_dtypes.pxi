@@ -59,19 +59,26 @@ cdef inline cnp.dtype canonical(cnp.dtype dtype):
     return canonical_uncommon(dtype)
 
 
+cdef bint is_native(cnp.dtype dtype) except -1:
+    """`dtype.isnative` overlooks subarrays."""
+    if cnp.PyDataType_HASSUBARRAY(dtype):
+        return is_native(dtype.base)
+    if cnp.PyDataType_HASFIELDS(dtype):
+        for field in (<dict>dtype.fields).values():
+            if not is_native((<tuple>field)[0]):
+                return False
+    return cnp.PyArray_ISNBO(dtype.byteorder)
+
+
 cdef cnp.dtype canonical_uncommon(cnp.dtype dtype):
     if dtype.type_num in (cnp.NPY_OBJECT, cnp.NPY_STRING, cnp.NPY_UNICODE, NPY_VSTRING):
         return STRING
-    if dtype.type_num != cnp.NPY_VOID:
-        return dtype if cnp.PyArray_ISNBO(dtype.byteorder) else dtype.newbyteorder("=")
-    if cnp.PyDataType_HASSUBARRAY(dtype):
-        return dtype.newbyteorder("=")
     if cnp.PyDataType_HASFIELDS(dtype) and len(dtype.names) == 1:
         name = dtype.names[0]  # TensorFlow gives NumPy its quantized types as such records
         if name.startswith("q") and name in TENSORFLOW_NAMES:
             if dtype == np.dtype([(name, TENSORFLOW_NAMES[name])]):
                 return dtype[0]
-    return dtype if dtype.isnative else dtype.newbyteorder("=")
+    return dtype if is_native(dtype) else dtype.newbyteorder("=")
 
 
 cdef int refuse_dtype(given, cause) except -1:

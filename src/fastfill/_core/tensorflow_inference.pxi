@@ -1,9 +1,10 @@
 # The shape and dtype that TensorFlow sees in a value. Tensors' data is never read.
 
 from libc.stdint cimport INT32_MAX, INT32_MIN
+from libc.string cimport strstr
 
-# The least magnitude that rounds to infinity in float32.
-cdef double FLOAT32_OVERFLOW = 2.0 ** 128 - 2.0 ** 103
+# The least magnitudes that round to infinity.
+cdef double FLOAT16_OVERFLOW = 65520, FLOAT32_OVERFLOW = 2.0 ** 128 - 2.0 ** 103
 
 
 cdef enum Kind:
@@ -20,7 +21,8 @@ cdef struct Survey:
     Request *shape  # the axes met so far
     bint at_full_depth  # whether an element, or an empty list, has fixed the rank
     Kind first, widest
-    bint beyond_int32, beyond_int64, beyond_float32
+    bint beyond_int32, beyond_int64
+    double largest_real  # finite magnitude
     PyObject *whole  # borrowed, for messages
     PyObject *name
 
@@ -61,7 +63,8 @@ cdef inline int note_integer(Survey *survey, value) except -1:
 
 
 cdef inline void note_real(Survey *survey, double number) noexcept:
-    survey.beyond_float32 |= fabs(number) >= FLOAT32_OVERFLOW and not isinf(number)
+    if fabs(number) > survey.largest_real and not isinf(number):
+        survey.largest_real = fabs(number)
 
 
 cdef Kind kind_of(cnp.dtype dtype) noexcept:
@@ -73,7 +76,9 @@ cdef Kind kind_of(cnp.dtype dtype) noexcept:
         return INTEGERS
     if dtype.kind == b"c":
         return COMPLEXES
-    return REALS if dtype.kind == b"f" or dtype.type_num >= NPY_USERDEF else OTHER_KIND
+    if dtype.type_num >= NPY_USERDEF:  # ml_dtypes, most of which have the kind "V"
+        return INTEGERS if strstr(dtype.typeobj.tp_name, b"int") else REALS
+    return REALS if dtype.kind == b"f" else OTHER_KIND
 
 
 cdef inline cnp.dtype describe_array(cnp.ndarray array, Request *shape, str name, cnp.dtype wanted):
@@ -151,11 +156,21 @@ cdef cnp.dtype survey_value(Survey *survey, value, int depth):
         survey_value(survey, int(value) if isinstance(value, int) else float(value), depth)
     elif hasattr(value, "__array__"):
         return survey_array(survey, np.asarray(value), depth)
+    elif isinstance(value, memoryview):
+        return survey_value(survey, np.asarray(value).tolist(), depth)
     elif is_sequence(value) or isinstance(value, bytearray):
         return survey_sequence(survey, value, depth)
     else:
         refuse(survey, f"holds a {type(value).__name__}, which no tensor can")
     return None
+
+
+cdef cnp.dtype promote(Survey *survey, first, second):
+    """For the dtypes that TensorFlow lacks, NumPy's rule holds: it loses no unit of time."""
+    try:
+        return np.promote_types(first, second)
+    except TypeError:
+        refuse(survey, "mixes types that no dtype holds")
 
 
 cdef cnp.dtype survey_sequence(Survey *survey, values, int depth):
@@ -166,6 +181,8 @@ cdef cnp.dtype survey_sequence(Survey *survey, values, int depth):
         found = survey_value(survey, value, depth + 1)
         if is_first:
             insisted, is_first = found, False
+        elif survey.widest == OTHER_KIND and found != insisted:
+            insisted = promote(survey, insisted, found)
     if is_first:
         note_element(survey, depth + 1, NO_KIND)
     return insisted
@@ -177,13 +194,17 @@ cdef inline cnp.dtype conclude(Survey *survey, cnp.dtype insisted):
     if kind != survey.first and not (survey.first == INTEGERS and kind == REALS):
         refuse(survey, "mixes types that its first element's dtype cannot hold")
     if insisted is not None and kind == survey.first:
+        if insisted.type_num == NPY_HALF and survey.largest_real >= FLOAT16_OVERFLOW or (
+            insisted.type_num == cnp.NPY_FLOAT and survey.largest_real >= FLOAT32_OVERFLOW
+        ):
+            refuse(survey, f"does not fit {insisted}")
         return insisted
     if kind == INTEGERS:
         if survey.beyond_int64:
             refuse(survey, "does not fit int64")
         return INT64 if survey.beyond_int32 else INT32
     if kind == REALS or kind == NO_KIND:
-        if survey.beyond_float32:
+        if survey.largest_real >= FLOAT32_OVERFLOW:
             refuse(survey, "does not fit float32")
         return FLOAT32
     return BOOL if kind == BOOLEANS else COMPLEX128 if kind == COMPLEXES else STRING
@@ -201,7 +222,7 @@ cdef inline cnp.dtype describe(value, Request *shape, str name, cnp.dtype wanted
         is_numpy_scalar(value) or is_tensor(value) or hasattr(value, "__array__")
     ):
         shape.ndim = 0
-        survey = Survey(shape, False, NO_KIND, NO_KIND, False, False, False,
+        survey = Survey(shape, False, NO_KIND, NO_KIND, False, False, 0,
                         <PyObject *>value, <PyObject *>name)
         dtype = survey_value(&survey, value, 0)
         if wanted is None:

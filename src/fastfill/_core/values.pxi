@@ -57,8 +57,7 @@ cdef cnp.ndarray cast_source(source, int ndim, const npy_intp *dims, cnp.dtype d
     set_dims(&request, ndim, dims)
     cdef cnp.ndarray cast = call_numpy(&request, dtype, NUMPY_EMPTY)
     copy_source(cast, source)
-    if is_plain(dtype):
-        clear_padding(cast)
+    clear_padding(cast)
     return cast
 
 
