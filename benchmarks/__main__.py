@@ -21,7 +21,7 @@ from benchmarks.programs import PROGRAMS
 from benchmarks.report import Report, costs, machine, size_label, time_label
 
 PEERS = {"numpy": "NumPy", "torch": "PyTorch", "tensorflow": "TensorFlow", "jax": "JAX"}
-SHARED_FROM = 256 * cases.KIB  # the size from which repeated fills use every thread
+SHARED_FROM = 512 * cases.KIB  # the size from which repeated fills use every thread
 
 
 def build_native(directory: str) -> None:

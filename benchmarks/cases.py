@@ -8,7 +8,8 @@ KIB, MIB, GIB = 2**10, 2**20, 2**30
 
 # Odd sizes, and both sides of the thresholds for sharing, mapping, waking and lazy zeros.
 SIZES = [
-    48, 1000, 4 * KIB, 16 * KIB, 64 * KIB, 250_000, 270_000, MIB, 4_100_000, 4_300_000, 8_300_000,
+    48, 1000, 4 * KIB, 16 * KIB, 64 * KIB, 250_000, 270_000, 520_000, 530_000,
+    MIB, 4_100_000, 4_300_000, 8_300_000,
     8_500_000, 16 * MIB, 33_000_000, 34_000_000, 64 * MIB, 256 * MIB, GIB,
 ]  # fmt: skip
 FEW_SIZES = [48, 16 * KIB, 300_000, MIB, 5_000_000, 16 * MIB, 64 * MIB, GIB]
@@ -49,9 +50,9 @@ def tiny() -> Iterator[Case]:
         "ones((3, 4), float32)", "ones([16, 16], dtype='float32')", "ones(7, bool)",
         "zeros_like(a)", "ones_like(a)", "eye(3, dtype=float32)", "eye(11)",
     ):  # fmt: skip
-        yield from both_styles("tiny ones, like, eye", 8, statement, setup="a = ones((3, 4))")
+        yield from both_styles("tiny ones, like, eye", 8, statement, setup="a = numpy.ones((3, 4))")
     yield Case("tiny ones, like, eye", 8, "identity(4)")
-    yield Case("tiny ones, like, eye", 8, "full_like(a, 2.5)", setup="a = ones((3, 4))")
+    yield Case("tiny ones, like, eye", 8, "full_like(a, 2.5)", setup="a = numpy.ones((3, 4))")
     for statement in ("full((3, 4), 2.5)", "full(100, 7)", "full([16, 16], nan, dtype=float32)"):
         yield from both_styles("tiny full", 6, statement)
 
@@ -88,14 +89,14 @@ def special_fills() -> Iterator[Case]:
                         (0.95, "[:, :5]"), (0.95, "[:3, :4]")):  # fmt: skip
         yield Case(
             "fill_into" if floor > 1 else "other calls", floor, "fill_into(view, 2.5)", "fastfill",
-            "view.fill(2.5)", setup=f"view = ones((1000, 1000), float32){view}",
+            "view.fill(2.5)", setup=f"view = numpy.ones((1000, 1000), float32){view}",
         )  # fmt: skip
 
 
 def other_calls() -> Iterator[Case]:
     setup = (
-        "import numpy; a = ones((3, 4)); t = ones((30, 40, 5))[::2].transpose(1, 0, 2); "
-        "m = numpy.ma.ones(5); big = ones((500, 500)); "
+        "a = numpy.ones((3, 4)); t = numpy.ones((30, 40, 5))[::2].transpose(1, 0, 2); "
+        "m = numpy.ma.ones(5); big = numpy.ones((500, 500)); "
         "padded = dtype('u1,f8', align=True); text = numpy.dtypes.StringDType()"
     )
     for statement in (
@@ -113,7 +114,7 @@ def other_calls() -> Iterator[Case]:
     ):  # fmt: skip
         yield Case("other calls", 0.95, statement, setup=setup, margin=100e-9)
     setup += (
-        "; shape = numpy.array([3, 4]); numbers = list(range(1000)); out = ones((500, 500), 'f4')"
+        "; shape = numpy.array([3, 4]); numbers = list(range(1000)); out = numpy.ones((500, 500), 'f4')"
     )
     for statement, baseline in (
         ("zeros(shape, float32)", ""), ("zeros(range(1, 3), float32)", ""),

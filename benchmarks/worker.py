@@ -25,7 +25,7 @@ def names_for(library: str) -> dict[str, Any]:
         return dict(vars(module))
     names = {name: getattr(module, name) for name in FUNCTIONS if hasattr(module, name)}
     float32 = module.float32 if library in ("torch", "tensorflow") else np.float32
-    names |= {"float32": float32, "nan": np.nan, "dtype": np.dtype}
+    names |= {"float32": float32, "nan": np.nan, "dtype": np.dtype, "numpy": np}
     names["bfloat16"] = import_module("ml_dtypes").bfloat16
     if library == "allocator":
         names["context"] = import_module("fastfill").allocator()
@@ -80,6 +80,7 @@ class Timing:
             self.prepare(seconds)
         faults, cpu = resource.getrusage(resource.RUSAGE_SELF).ru_minflt, time.process_time()
         wall, calls = self.run()
+        time.sleep(2e-4)  # a helper's time is counted only once it has stopped
         cpu = time.process_time() - cpu
         faults = resource.getrusage(resource.RUSAGE_SELF).ru_minflt - faults
         return {

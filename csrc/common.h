@@ -10,8 +10,10 @@
 #define FF_INTERNAL FASTFILL_HIDDEN
 
 #if defined(__GNUC__) || defined(__clang__)
+#define FF_NOINLINE __attribute__((noinline))
 #define FF_TARGET(features) __attribute__((target(features)))
 #else
+#define FF_NOINLINE __declspec(noinline)
 #define FF_TARGET(features)
 #endif
 

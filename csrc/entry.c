@@ -5,6 +5,9 @@
 #include "memory/pool.h"
 #include "runtime.h"
 
+/* A power of two, below which no special loop beats the plain one. */
+#define TINY_BELOW (2 * FF_KIB)
+
 /* What "unspecified" contents are: the poison, or NULL for whatever is there. */
 static const ff_pattern *unspecified(ff_pattern *storage) {
     if (!FF_LOAD(ff_poison)) return NULL;
@@ -12,27 +15,13 @@ static const ff_pattern *unspecified(ff_pattern *storage) {
     return storage;
 }
 
-static inline void *allocate(size_t size, size_t align, const ff_pattern *pattern,
-                             fastfill_paging paging) {
-    if (size > FF_MAX_SIZE || align > FASTFILL_MAX_ALIGN || (align & (align - 1))) return NULL;
-    return ff_pool_allocate(size, ff_max(align, FASTFILL_MIN_ALIGN), pattern, paging);
-}
-
-void *fastfill_allocate(size_t size, size_t align) {
-    ff_ensure_started();
-    ff_pattern storage;
-    return allocate(size, align, unspecified(&storage), FASTFILL_PAGING_AUTO);
-}
-
-void *fastfill_allocate_zeroed(size_t size, size_t align) {
-    return fastfill_allocate_filled(size, "", 1, align, FASTFILL_PAGING_AUTO);
-}
-
-void *fastfill_allocate_filled(size_t count, const void *element, size_t element_size, size_t align,
-                               fastfill_paging paging) {
+FF_NOINLINE static void *allocate(size_t count, const void *element, size_t element_size,
+                                  size_t align, fastfill_paging paging) {
     ff_ensure_started();
     size_t size;
-    if (!ff_multiply(count, element_size, &size)) return NULL;
+    if (!ff_multiply(count, element_size, &size) || align > FASTFILL_MAX_ALIGN ||
+        (align & (align - 1)))
+        return NULL;
     ff_pattern storage;
     const ff_pattern *pattern = &storage;
     if (element && size)
@@ -41,7 +30,41 @@ void *fastfill_allocate_filled(size_t count, const void *element, size_t element
         ff_pattern_from_words(&storage, 0, 0); /* writing is what makes pages resident */
     else
         pattern = unspecified(&storage);
-    return allocate(size, align, pattern, paging);
+    return ff_pool_allocate(size, ff_max(align, FASTFILL_MIN_ALIGN), pattern, paging);
+}
+
+/* Tiny blocks skip the pattern and the checks, which would double their instructions. A block
+ * is whole lines, so the fill needs no ragged end, unless a sanitizer watches that end. */
+static inline void *allocate_tiny_first(size_t count, const void *element, size_t element_size,
+                                        size_t align, fastfill_paging paging) {
+    uint64_t word = 0;
+    size_t size = count * element_size;
+    bool tiny = (count | element_size | size) < TINY_BELOW && (align & ~FF_LINE) == 0 &&
+                (element ? !FF_RED_ZONE && ff_repeat_in_word(element, element_size, &word)
+                         : paging != FASTFILL_PAGING_EAGER && !FF_LOAD(ff_poison));
+    char *data = tiny ? ff_pool_reuse(size, 0) : NULL;
+    if (!data) return allocate(count, element, element_size, align, paging);
+    if (!element) return data;
+    if (size > FF_LINE) {
+        uint64_t vector[2] = {word, word};
+        ff_active_kernel.store(data, (size + FF_LINE - 1) / FF_LINE, (unsigned char *)vector);
+    } else {
+        for (size_t i = 0; i < FF_LINE; i += sizeof word) memcpy(data + i, &word, sizeof word);
+    }
+    return data;
+}
+
+void *fastfill_allocate(size_t size, size_t align) {
+    return allocate_tiny_first(size, NULL, 1, align, FASTFILL_PAGING_AUTO);
+}
+
+void *fastfill_allocate_zeroed(size_t size, size_t align) {
+    return allocate_tiny_first(size, "", 1, align, FASTFILL_PAGING_AUTO);
+}
+
+void *fastfill_allocate_filled(size_t count, const void *element, size_t element_size, size_t align,
+                               fastfill_paging paging) {
+    return allocate_tiny_first(count, element, element_size, align, paging);
 }
 
 void *fastfill_reallocate(void *block, size_t size) {

@@ -35,8 +35,8 @@ FF_TARGET("avx512bw") static void store_stencil(char *at, size_t size, const ff_
     if (size) store_masked(at, stencil, phase, size);
 }
 
-bool ff_kernel_avx512(ff_kernel *kernel, size_t uncached_from) {
-    if (!ff_x86_has_avx512() || !ff_kernel_avx2(kernel, uncached_from)) return false;
+bool ff_kernel_avx512(ff_kernel *kernel, size_t cache_bytes) {
+    if (!ff_x86_has_avx512() || !ff_kernel_avx2(kernel, cache_bytes)) return false;
     kernel->name = "avx512";
     kernel->store = store;
     kernel->stencil = store_stencil;

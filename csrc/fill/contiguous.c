@@ -2,26 +2,27 @@
 
 #include "../os/os.h"
 
-/* Fresh huge pages fill at about a fifth of the speed of resident ones. */
-#define FRESH_COST 4
+/* Fresh huge pages fill at 22 GB/s, and resident ones that fit the cache at 160. */
+#define FRESH_COST 8
 
 typedef struct job {
     char *destination;
     size_t size;
-    size_t chunk; /* a power of two: chunks meet at its multiples, so never inside a line */
-    size_t lead;  /* how far the first chunk starts before `destination` */
+    size_t first_end, chunk; /* the sizes of the first chunk and of the later ones */
     const ff_pattern *pattern;
-    ff_lines *lines;
+    bool fresh;
 } job;
 
 static size_t chunk_start(const job *fill, size_t index) {
-    return index ? ff_min(index * fill->chunk - fill->lead, fill->size) : 0;
+    return index ? ff_min(fill->first_end + (index - 1) * fill->chunk, fill->size) : 0;
 }
 
 static void fill_resident(void *context, size_t first, size_t end) {
     const job *fill = context;
     size_t from = chunk_start(fill, first), to = chunk_start(fill, end);
-    ff_pattern_write(fill->destination + from, to - from, fill->pattern, from, fill->lines);
+    size_t part = to - from == fill->size ? fill->size : fill->size / FF_LOAD(ff_thread_limit);
+    ff_pattern_write(fill->destination + from, to - from, fill->pattern, from,
+                     ff_pattern_lines(fill->pattern, fill->size, part, fill->fresh));
 }
 
 /* One call faults in a chunk's pages, and they are filled while still in the cache. */
@@ -38,16 +39,13 @@ static void fill_fresh(void *context, size_t first, size_t end) {
 }
 
 void ff_fill_long(char *destination, size_t size, const ff_pattern *pattern, bool fresh) {
-    job fill = {
-        .destination = destination,
-        .size = size,
-        /* Two threads that fault on one huge page would both clear it. */
-        .chunk = fresh ? FF_HUGE_PAGE : ff_chunk_bytes(size),
-        .pattern = pattern,
-        .lines = ff_pattern_lines(pattern, size, fresh),
-    };
-    fill.lead = (uintptr_t)destination & (fill.chunk - 1);
-    size_t chunks = (fill.lead + size + fill.chunk - 1) / fill.chunk;
+    job fill = {.destination = destination, .size = size, .pattern = pattern, .fresh = fresh};
+    /* Chunks meet between lines; or between huge pages, which two threads would both clear. */
+    size_t unit = fresh ? FF_HUGE_PAGE : FF_LINE;
+    fill.chunk = fresh ? unit : ff_round_up(size / ff_chunk_count(size) + 1, unit);
+    size_t head = ff_gap_to(destination, unit);
+    fill.first_end = head < unit / 2 ? head + fill.chunk : head + fill.chunk - unit;
+    size_t chunks = 1 + (size - ff_min(fill.first_end, size) + fill.chunk - 1) / fill.chunk;
     if (fresh)
         ff_share(fill_fresh, &fill, chunks, ff_min(size, FF_MAX_SIZE / FRESH_COST) * FRESH_COST);
     else

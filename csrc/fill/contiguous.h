@@ -10,8 +10,9 @@ FF_INTERNAL void ff_fill_long(char *destination, size_t size, const ff_pattern *
 
 /* `fresh` is a hint that the pages are not resident yet. */
 static inline void ff_fill(char *destination, size_t size, const ff_pattern *pattern, bool fresh) {
-    if (size < FF_SHARE_FROM)
-        ff_pattern_write(destination, size, pattern, 0, ff_pattern_lines(pattern, size, false));
+    if (size < FF_SHARE_FROM && !fresh)
+        ff_pattern_write(destination, size, pattern, 0,
+                         ff_pattern_lines(pattern, size, size, false));
     else
         ff_fill_long(destination, size, pattern, fresh);
 }

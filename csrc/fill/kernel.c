@@ -3,8 +3,8 @@
 #include <string.h>
 
 /* A virtual machine reports the whole socket's cache but gets a share. On a Xeon that reports
- * 300 MiB, cached stores fell from 21 to 9 GB/s past 64 MiB, where streaming held 18. */
-#define MAX_USABLE_CACHE (64 * FF_MIB)
+ * 300 MiB, cached stores fell from 21 GB/s at 64 MiB to 9 at 128, where streaming held 18. */
+#define MAX_USABLE_CACHE (32 * FF_MIB)
 
 ff_kernel ff_active_kernel;
 
@@ -22,7 +22,8 @@ bool ff_kernel_choose(const char *name, size_t last_level_bytes) {
         last_level_bytes ? ff_min(last_level_bytes, MAX_USABLE_CACHE) : MAX_USABLE_CACHE;
     for (size_t i = 0; i < sizeof best_first / sizeof *best_first; i++) {
         ff_kernel kernel;
-        if (best_first[i](&kernel, usable + usable / 2) && (!name || !strcmp(name, kernel.name))) {
+        if (best_first[i](&kernel, usable) && (!name || !strcmp(name, kernel.name))) {
+            kernel.cache_bytes = usable;
             ff_active_kernel = kernel;
             return true;
         }

@@ -27,19 +27,20 @@ typedef struct ff_special_lines {
 
 typedef struct ff_kernel {
     const char *name;
+    size_t cache_bytes; /* of the last level, as far as it can be relied on */
     ff_lines *store;
-    ff_special_lines string; /* repeats only the vector's first 8 bytes */
+    ff_special_lines string; /* repeats the first 8 bytes; `from` is for one thread's part */
     ff_special_lines stream; /* bypasses the caches */
     ff_special_lines zero;   /* ignores the vector */
     void (*stencil)(char *first, size_t size, const ff_stencil *stencil); /* or NULL */
 } ff_kernel;
 
-/* Each describes its kernel, or returns false if this CPU cannot run it. `uncached_from` is
- * the size from which a fill no longer fits the caches. */
-FF_INTERNAL bool ff_kernel_portable(ff_kernel *kernel, size_t uncached_from);
-FF_INTERNAL bool ff_kernel_avx2(ff_kernel *kernel, size_t uncached_from);
-FF_INTERNAL bool ff_kernel_avx512(ff_kernel *kernel, size_t uncached_from);
-FF_INTERNAL bool ff_kernel_neon(ff_kernel *kernel, size_t uncached_from);
+/* Each describes its kernel, or returns false if this CPU cannot run it. `cache_bytes` is the
+ * size of its last-level cache. */
+FF_INTERNAL bool ff_kernel_portable(ff_kernel *kernel, size_t cache_bytes);
+FF_INTERNAL bool ff_kernel_avx2(ff_kernel *kernel, size_t cache_bytes);
+FF_INTERNAL bool ff_kernel_avx512(ff_kernel *kernel, size_t cache_bytes);
+FF_INTERNAL bool ff_kernel_neon(ff_kernel *kernel, size_t cache_bytes);
 
 /* Set before the first fill, and constant afterwards. */
 FF_INTERNAL extern ff_kernel ff_active_kernel;

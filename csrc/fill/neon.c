@@ -14,8 +14,8 @@ static void store(char *line, size_t count, const unsigned char *vector) {
     }
 }
 
-bool ff_kernel_neon(ff_kernel *kernel, size_t uncached_from) {
-    ff_kernel_portable(kernel, uncached_from);
+bool ff_kernel_neon(ff_kernel *kernel, size_t cache_bytes) {
+    ff_kernel_portable(kernel, cache_bytes);
     kernel->name = "neon";
     kernel->store = store;
     return true;

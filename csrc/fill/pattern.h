@@ -26,37 +26,50 @@ static inline void ff_pattern_from_words(ff_pattern *pattern, uint64_t low, uint
     pattern->is_zero = !(low | high);
 }
 
-/* `size` is not 0, and `element` outlives the pattern. */
-static inline void ff_pattern_init(ff_pattern *pattern, const void *element, size_t size) {
-    uint64_t word;
+/* Repeats an element of 1, 2, 4 or 8 bytes through a word. False for other sizes. */
+static inline bool ff_repeat_in_word(const void *element, size_t size, uint64_t *word) {
     if (size == 8) {
-        memcpy(&word, element, 8);
+        memcpy(word, element, 8);
     } else if (size == 4) {
         uint32_t part;
         memcpy(&part, element, 4);
-        word = part * UINT64_C(0x0000000100000001);
+        *word = part * UINT64_C(0x0000000100000001);
     } else if (size == 2) {
         uint16_t part;
         memcpy(&part, element, 2);
-        word = part * UINT64_C(0x0001000100010001);
+        *word = part * UINT64_C(0x0001000100010001);
     } else if (size == 1) {
-        word = *(const unsigned char *)element * UINT64_C(0x0101010101010101);
+        *word = *(const unsigned char *)element * UINT64_C(0x0101010101010101);
     } else {
-        ff_pattern_init_long(pattern, element, size);
-        return;
+        return false;
     }
-    ff_pattern_from_words(pattern, word, word);
+    return true;
 }
 
-/* The fastest loop for a fill of `size` bytes in all. `fresh` pages were just cleared by the
- * system, which left them in the cache: streaming to them halves the speed. */
-static inline ff_lines *ff_pattern_lines(const ff_pattern *pattern, size_t size, bool fresh) {
+/* `size` is not 0, and `element` outlives the pattern. */
+static inline void ff_pattern_init(ff_pattern *pattern, const void *element, size_t size) {
+    uint64_t word;
+    if (ff_repeat_in_word(element, size, &word))
+        ff_pattern_from_words(pattern, word, word);
+    else
+        ff_pattern_init_long(pattern, element, size);
+}
+
+/* NumPy's zeros are string stores, which vector stores trail by up to a quarter from here unless
+ * the block was only just written. */
+#define FF_STRING_ZEROS_ABOVE (256 * FF_KIB)
+
+/* The fastest loop for a fill of `size` bytes, of which one thread does `part`. `fresh` pages were
+ * just cleared by the system, which left them in the cache: streaming to them halves the speed. */
+static inline ff_lines *ff_pattern_lines(const ff_pattern *pattern, size_t size, size_t part,
+                                         bool fresh) {
     const ff_kernel *kernel = &ff_active_kernel;
     if (!fresh && pattern->is_zero && kernel->zero.run && size >= kernel->zero.from)
         return kernel->zero.run;
     if (!fresh && kernel->stream.run && size >= kernel->stream.from) return kernel->stream.run;
-    if (pattern->period == 8 && kernel->string.run && size >= kernel->string.from)
-        return kernel->string.run;
+    bool long_enough =
+        part >= kernel->string.from || (pattern->is_zero && size > FF_STRING_ZEROS_ABOVE);
+    if (pattern->period == 8 && kernel->string.run && long_enough) return kernel->string.run;
     return kernel->store;
 }
 

@@ -20,8 +20,8 @@ static void zero(char *line, size_t count, const unsigned char *vector) {
     memset(line, 0, count * FF_LINE);
 }
 
-bool ff_kernel_portable(ff_kernel *kernel, size_t uncached_from) {
-    (void)uncached_from;
+bool ff_kernel_portable(ff_kernel *kernel, size_t cache_bytes) {
+    (void)cache_bytes;
     *kernel = (ff_kernel){.name = "portable", .store = store, .zero = {zero, 4 * FF_LINE}};
     return true;
 }

@@ -78,7 +78,7 @@ static void draw_stencil(ff_stencil *stencil, const unsigned char *bytes, size_t
 static row_writer *prepare_writer(job *fill) {
     size_t run = fill->view.run;
     ff_axis inner = fill->view.axes[0];
-    fill->lines = ff_pattern_lines(&fill->pattern, run, false);
+    fill->lines = ff_pattern_lines(&fill->pattern, run, run, false);
     if (run > FF_HUGE_PAGE) return write_huge_runs;
     if (run > FF_LINE) return write_long_runs;
     memset(fill->short_run, 0, FF_LINE);
@@ -141,7 +141,7 @@ fastfill_status ff_fill_strided(char *destination, int ndim, const ptrdiff_t *sh
     if (cost < FF_SHARE_FROM || !view->disjoint || fill.write_row == write_huge_runs) {
         write_runs(&fill, 0, view->runs);
     } else {
-        fill.runs_per_chunk = ff_max(ff_chunk_bytes(cost) / run_cost, 1);
+        fill.runs_per_chunk = (view->runs - 1) / ff_chunk_count(cost) + 1;
         ff_share(write_chunks, &fill, (view->runs - 1) / fill.runs_per_chunk + 1, cost);
     }
     return FASTFILL_OK;

@@ -1,6 +1,7 @@
 #include "workers.h"
 
 #include "../os/os.h"
+#include "kernel.h"
 
 #ifdef FF_X86_64
 #include <emmintrin.h>
@@ -16,17 +17,10 @@
  * A longer gap means that the program uses each array, and wants it in its own core's cache. */
 #define GAP_BYTES_PER_NANOSECOND 256
 
-/* A helper that loses its CPU in mid-chunk holds the caller up. Working alone for this many
- * times the delay bounds the loss on a busy machine. */
-#define SOLO_PER_DELAY 32
-
 /* How long helpers stay parked before they end, and the longest that the pool goes without
  * trying them. Were they to stay, a process would outlive its own last thread. */
 #define PATIENCE_MILLISECONDS 1000
 #define PATIENCE_NANOSECONDS (PATIENCE_MILLISECONDS * UINT64_C(1000000))
-
-#define CHUNKS_PER_FILL 8
-#define MIN_CHUNK (64 * FF_KIB)
 
 /* The fields of `job.state`. */
 enum { HELPING_MASK = 0xFF, OPEN = 0x100, CALLER_WAITS = 0x200, GENERATION_SHIFT = 10 };
@@ -35,6 +29,7 @@ enum { HELPING_MASK = 0xFF, OPEN = 0x100, CALLER_WAITS = 0x200, GENERATION_SHIFT
 typedef struct portion {
     _Alignas(2 * FF_LINE) _Atomic size_t next;
     size_t end;
+    _Atomic bool attended;
 } portion;
 
 static struct {
@@ -58,23 +53,19 @@ static struct {
     ff_thread helpers[FF_MAX_THREADS - 1];
     size_t helper_count;
     size_t streak; /* the cost of the latest fills that came back to back */
-    uint64_t last_end, solo_until, next_hire;
+    uint64_t last_end, next_hire;
 } pool = {.owner = FF_MUTEX_INIT};
 
 static _Atomic bool pausing;
 
 _Atomic size_t ff_thread_limit = 1;
 
-size_t ff_chunk_bytes(size_t size) {
-    size_t chunk = MIN_CHUNK;
-    while (chunk < FF_HUGE_PAGE && chunk * 2 * CHUNKS_PER_FILL <= size) chunk *= 2;
-    return chunk;
-}
-
 static void work(size_t own) {
+    FF_STORE(job.portions[own].attended, true);
     for (size_t i = 0; i < job.threads; i++) {
         portion *part = &job.portions[(own + i) % job.threads];
-        while (FF_LOAD(part->next) < part->end) {
+        /* A thread at work keeps its last chunk: moving it between caches takes longer. */
+        while (FF_LOAD(part->next) + (i && FF_LOAD(part->attended)) < part->end) {
             size_t chunk = atomic_fetch_add_explicit(&part->next, 1, memory_order_relaxed);
             if (chunk < part->end) job.task(job.context, chunk, chunk + 1);
         }
@@ -133,7 +124,7 @@ static void dismiss(void) {
     wake(&parking.job_posted);
     while (pool.helper_count) ff_os_thread_join(&pool.helpers[--pool.helper_count]);
     atomic_store(&parking.closing, false);
-    pool.solo_until = pool.next_hire = 0;
+    pool.next_hire = 0;
 }
 
 /* Affinity is read here because worker processes often narrow it after start-up. */
@@ -156,6 +147,7 @@ static void post(ff_task *task, void *context, size_t chunks) {
     job.threads = pool.helper_count + 1;
     for (size_t i = 0; i < job.threads; i++) {
         FF_STORE(job.portions[i].next, chunks * i / job.threads);
+        FF_STORE(job.portions[i].attended, false);
         job.portions[i].end = chunks * (i + 1) / job.threads;
     }
     size_t generation = (FF_LOAD(job.state) >> GENERATION_SHIFT) + 1;
@@ -165,28 +157,28 @@ static void post(ff_task *task, void *context, size_t chunks) {
 }
 
 /* Shuts out latecomers and waits for the helpers that are still in a chunk. */
-static void finish(uint64_t began) {
+static void finish(void) {
     size_t helping = atomic_fetch_and(&job.state, ~(size_t)OPEN) & HELPING_MASK;
     while (helping && spin_while(HELPING_MASK, helping))
         helping = atomic_load(&job.state) & HELPING_MASK;
     if (!helping) return;
 
-    uint64_t stalled = ff_os_nanoseconds();
     ff_os_lock(&parking.mutex);
     while (atomic_fetch_or(&job.state, CALLER_WAITS) & HELPING_MASK)
         ff_os_wait(&parking.helpers_left, &parking.mutex);
     ff_os_unlock(&parking.mutex);
-    uint64_t now = ff_os_nanoseconds();
-    uint64_t solo = SOLO_PER_DELAY * (now - stalled);
-    if (now - stalled > 2 * (stalled - began))
-        pool.solo_until = now + (solo < PATIENCE_NANOSECONDS ? solo : PATIENCE_NANOSECONDS);
 }
 
-static bool is_worth_sharing(size_t cost, uint64_t now) {
-    uint64_t gap = now - pool.last_end;
-    bool back_to_back = gap <= ff_min(cost / GAP_BYTES_PER_NANOSECOND, SPIN_NANOSECONDS);
-    pool.streak = ff_min(back_to_back ? pool.streak + cost : cost, WAKE_FROM);
-    if (pool.streak < WAKE_FROM || now < pool.solo_until) return false;
+/* A lone fill that fits the cache is not shared, as its user would then fetch half of it from
+ * another core: between the core complexes of an EPYC, 16 MiB of zeros and `+= 1` took 402 us so,
+ * and 305 alone. */
+static bool is_worth_sharing(size_t cost) {
+    uint64_t now = ff_os_nanoseconds(), gap = now - pool.last_end;
+    bool back_to_back =
+        gap <= cost / GAP_BYTES_PER_NANOSECOND && (gap <= SPIN_NANOSECONDS || cost >= WAKE_FROM);
+    pool.streak = back_to_back ? ff_min(pool.streak + cost, WAKE_FROM) : 0;
+    if (pool.streak < WAKE_FROM && cost < ff_max(WAKE_FROM, ff_active_kernel.cache_bytes))
+        return false;
     hire(now);
     return pool.helper_count > 0;
 }
@@ -197,11 +189,10 @@ void ff_share(ff_task *task, void *context, size_t chunks, size_t cost) {
         task(context, 0, chunks);
         return;
     }
-    uint64_t now = ff_os_nanoseconds();
-    if (is_worth_sharing(cost, now)) {
+    if (is_worth_sharing(cost)) {
         post(task, context, chunks);
         work(0);
-        finish(now);
+        finish();
     } else {
         task(context, 0, chunks);
     }

@@ -7,14 +7,16 @@
 /* A few cores saturate memory; more would only take time from the rest of the program. */
 #define FF_MAX_THREADS ((size_t)8)
 
-/* Below this a fill ends sooner than even a spinning helper can join it. */
-#define FF_SHARE_FROM (256 * FF_KIB)
+/* Even with a spinning helper, 264 KiB took as long on two threads as on one. */
+#define FF_SHARE_FROM (512 * FF_KIB)
 
 /* Does chunks `first` to `end`, the last excluded. */
 typedef void ff_task(void *context, size_t first, size_t end);
 
-/* A power of two that cuts a fill finely enough to even out the threads, and no finer. */
-FF_INTERNAL size_t ff_chunk_bytes(size_t size);
+/* Enough chunks to even out the threads, in a number that they can share equally. */
+static inline size_t ff_chunk_count(size_t cost) {
+    return ff_round_up(cost / FF_HUGE_PAGE + 1, FF_MAX_THREADS);
+}
 
 /* Does every chunk once. `cost` is the size of a plain fill that takes as long. Any number of
  * threads may call this at once: one gets the helpers, and the others work alone. */

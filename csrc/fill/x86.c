@@ -10,9 +10,10 @@
 #include <x86intrin.h>
 #endif
 
-/* Inside the first-level cache vector stores win (245 against 150 GB/s on Zen 5). Past the
- * second level string stores do, as they need not read the lines first (123 against 80). */
-#define STRING_FROM (1 * FF_MIB)
+/* While a thread's part fits its second-level cache, vector stores win (467 against 315 GB/s for
+ * 1 MiB on two Zen 5 cores). Past that string stores do, as they need not read the lines first
+ * (247 against 181 for 16 MiB). */
+#define STRING_FROM (768 * FF_KIB)
 
 /* CPUID's extended features, and AMD's. The bits are in EBX. */
 #define FEATURES 7u
@@ -58,17 +59,19 @@ static void string(char *line, size_t count, const unsigned char *vector) {
 #endif
 }
 
-/* Sends no data to memory, and so doubles streaming's 40 GB/s on Zen 5. */
+/* Sends no data to memory, and so doubles streaming's 40 GB/s on Zen 5. It beats string stores
+ * as soon as a fill is well past the cache. */
 FF_TARGET("clzero") static void zero(char *line, size_t count, const unsigned char *vector) {
     (void)vector;
     for (; count; count--, line += FF_LINE) _mm_clzero(line);
     _mm_sfence();
 }
 
-void ff_x86_add_special_lines(ff_kernel *kernel, size_t uncached_from) {
+void ff_x86_add_special_lines(ff_kernel *kernel, size_t cache_bytes) {
     if (cpu_has(FEATURES, FAST_STRINGS_BIT))
         kernel->string = (ff_special_lines){string, STRING_FROM};
-    if (cpu_has(AMD_FEATURES, CLZERO_BIT)) kernel->zero = (ff_special_lines){zero, uncached_from};
+    if (cpu_has(AMD_FEATURES, CLZERO_BIT))
+        kernel->zero = (ff_special_lines){zero, cache_bytes + cache_bytes / 2};
 }
 
 #endif

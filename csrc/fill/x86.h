@@ -8,6 +8,6 @@ FF_INTERNAL bool ff_x86_has_avx2(void);
 FF_INTERNAL bool ff_x86_has_avx512(void);
 
 /* Sets the string and zero loops that this CPU has. */
-FF_INTERNAL void ff_x86_add_special_lines(ff_kernel *kernel, size_t uncached_from);
+FF_INTERNAL void ff_x86_add_special_lines(ff_kernel *kernel, size_t cache_bytes);
 
 #endif

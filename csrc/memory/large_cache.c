@@ -12,9 +12,9 @@
 #define TICK_MILLISECONDS 250
 #define LIFETIME_TICKS 4
 
-/* A miss evicts nothing from a cache this small, so that a program with a few working sizes
- * gets to keep one block of each. glibc's heap holds on to as much. */
-#define UNCONTESTED_BYTES (32 * FF_MIB)
+/* A miss evicts only to stay within this, so that a program with a few working sizes keeps a block
+ * of each. glibc's heap holds on to as much. */
+#define UNCONTESTED_BYTES (64 * FF_MIB)
 
 /* A block may always exceed a request by a quarter. It may be up to twice as large while all
  * such excess together stays within this, which serves sizes that vary. */
@@ -61,8 +61,8 @@ static ff_block *remove_entry(size_t index) {
 }
 
 /* Blocks are destroyed once the lock is released: unmapping can take milliseconds. */
-static size_t evict_oldest(ff_block **list) {
-    ff_block *block = remove_entry(0);
+static size_t evict(size_t index, ff_block **list) {
+    ff_block *block = remove_entry(index);
     block->next = *list;
     *list = block;
     return ff_footprint(block);
@@ -76,7 +76,7 @@ static void run_decay(void *unused) {
         decay.tick++;
         ff_block *expired = NULL;
         while (cache.count && decay.tick - cache.entries[0].freed_at >= LIFETIME_TICKS)
-            evict_oldest(&expired);
+            evict(0, &expired);
         if (!expired) continue;
         ff_ledger_unlock();
         ff_block_destroy_all(expired, true);
@@ -112,6 +112,17 @@ static size_t find(size_t size, size_t align, bool dense_zeros_only) {
     return best;
 }
 
+/* First to go is a slightly smaller block, whose requests the new one can serve too. Sizes that
+ * vary thus settle on one block for each power of two. */
+static void make_way(size_t size, ff_block **evicted) {
+    size_t freed = 0, incoming = ff_min(size, UNCONTESTED_BYTES / 2);
+    for (size_t i = 0; i < cache.count && !freed; i++) {
+        size_t capacity = cache.entries[i].capacity;
+        if (capacity < size && capacity > size / 2) freed = evict(i, evicted);
+    }
+    while (freed < size && cache.bytes + incoming > UNCONTESTED_BYTES) freed += evict(0, evicted);
+}
+
 ff_block *ff_large_cache_take(size_t size, size_t align, bool *watched) {
     ff_block *block = NULL, *evicted = NULL;
     ff_ledger_lock();
@@ -127,8 +138,7 @@ ff_block *ff_large_cache_take(size_t size, size_t align, bool *watched) {
         cache.cleared += block->cleared = trusted ? (uint32_t)size : 0;
         cache.vouched -= needs_evidence;
     } else {
-        for (size_t freed = 0; freed < size && cache.bytes > UNCONTESTED_BYTES;)
-            freed += evict_oldest(&evicted);
+        make_way(size, &evicted);
     }
     ff_ledger_unlock();
     ff_block_destroy_all(evicted, false);
@@ -151,7 +161,7 @@ void ff_large_cache_put(ff_block *block) {
     bool kept = block->capacity > FF_SMALL_MAX && dense == watched && !decay.paused &&
                 bytes <= ff_ledger_room() + cache.bytes;
     while (kept && cache.count && (bytes > ff_ledger_room() || cache.count == MAX_ENTRIES))
-        evict_oldest(&evicted);
+        evict(0, &evicted);
     kept = kept && bytes <= ff_ledger_room() && ensure_decay();
     if (kept) {
         cache.entries[cache.count++] = (entry){block, block->capacity, decay.tick};
@@ -183,6 +193,6 @@ size_t ff_large_cache_bytes(void) { return cache.bytes; }
 
 size_t ff_large_cache_recall(ff_block **list) {
     size_t bytes = cache.bytes;
-    while (cache.count) evict_oldest(list);
+    while (cache.count) evict(0, list);
     return bytes;
 }

@@ -30,8 +30,8 @@ static void *allocate_lazy(ff_thread_cache *cache, size_t size, size_t align,
                                                        : NULL;
 }
 
-void *ff_pool_allocate_uncommon(ff_thread_cache *cache, size_t size, size_t align,
-                                const ff_pattern *pattern, fastfill_paging paging) {
+static void *allocate_unlisted(ff_thread_cache *cache, size_t size, size_t align,
+                               const ff_pattern *pattern, fastfill_paging paging) {
     bool large = size > FF_SMALL_MAX;
     if (large && paging == FASTFILL_PAGING_LAZY) {
         void *data = allocate_lazy(cache, size, align, pattern);
@@ -56,8 +56,20 @@ void *ff_pool_allocate_uncommon(ff_thread_cache *cache, size_t size, size_t alig
     return data;
 }
 
-void ff_pool_free_unclassed(ff_block *block) {
-    if (block->source == FF_LAZY)
+void *ff_pool_allocate(size_t size, size_t align, const ff_pattern *pattern,
+                       fastfill_paging paging) {
+    char *data = ff_pool_reuse(size, align);
+    if (!data) return allocate_unlisted(ff_thread_cache_get(), size, align, pattern, paging);
+    if (pattern) ff_fill(data, size, pattern, false);
+    return data;
+}
+
+void ff_pool_free_uncommon(ff_block *block) {
+    ff_thread_cache *cache = ff_thread_cache_get();
+    ff_count(cache, -(int64_t)block->size, false, false);
+    if (block->size_class != FF_UNCLASSED)
+        ff_thread_cache_make_room(cache, block);
+    else if (block->source == FF_LAZY)
         ff_lazy_destroy(block);
     else
         ff_large_cache_put(block);

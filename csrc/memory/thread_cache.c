@@ -14,6 +14,8 @@
 #define SHARES 4
 
 _Thread_local ff_thread_cache *ff_own_cache;
+ff_thread_cache ff_first_cache;
+_Atomic uintptr_t ff_first_cache_owner;
 
 /* A cache made after its thread's exit handler has run would never be retired. */
 static _Thread_local bool exiting;
@@ -59,7 +61,10 @@ static void retire(ff_thread_cache *cache) {
     ff_ledger.misses += FF_LOAD(cache->misses);
     *(cache->previous ? &cache->previous->next : &roll) = cache->next;
     if (cache->next) cache->next->previous = cache->previous;
-    free(cache);
+    if (cache == &ff_first_cache)
+        FF_STORE(ff_first_cache_owner, 0);
+    else
+        free(cache);
 }
 
 static void on_thread_exit(void *cache) {
@@ -73,16 +78,26 @@ static void on_thread_exit(void *cache) {
 
 void ff_thread_caches_init(void) { can_watch_threads = ff_os_on_thread_exit(on_thread_exit); }
 
-ff_thread_cache *ff_thread_cache_create(void) {
-    ff_thread_cache *cache = can_watch_threads && !exiting ? calloc(1, sizeof *cache) : NULL;
-    if (!cache || !ff_os_watch_thread(cache)) {
-        free(cache);
+/* Needs the ledger's lock. */
+static ff_thread_cache *enrol(void) {
+    ff_thread_cache *cache = &ff_first_cache;
+    if (ff_os_thread_id() && !FF_LOAD(ff_first_cache_owner))
+        FF_STORE(ff_first_cache_owner, ff_os_thread_id());
+    else if (!(cache = malloc(sizeof *cache)))
         return NULL;
-    }
-    ff_ledger_lock();
-    cache->next = roll;
+    *cache = (ff_thread_cache){.next = roll};
     if (roll) roll->previous = cache;
-    roll = cache;
+    return roll = cache;
+}
+
+ff_thread_cache *ff_thread_cache_create(void) {
+    if (!can_watch_threads || exiting) return NULL;
+    ff_ledger_lock();
+    ff_thread_cache *cache = enrol();
+    if (cache && !ff_os_watch_thread(cache)) {
+        retire(cache);
+        cache = NULL;
+    }
     ff_ledger_unlock();
     return ff_own_cache = cache;
 }

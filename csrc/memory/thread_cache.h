@@ -3,6 +3,7 @@
 #ifndef FF_THREAD_CACHE_H
 #define FF_THREAD_CACHE_H
 
+#include "../os/os.h"
 #include "block.h"
 
 #define FF_SMALL_CLASSES 80 /* ff_classify(FF_SMALL_MAX).index + 1 */
@@ -26,13 +27,26 @@ typedef struct ff_thread_cache {
 /* NULL until ff_thread_cache_create succeeds. Every function here accepts NULL. */
 FF_INTERNAL extern _Thread_local ff_thread_cache *ff_own_cache;
 
+/* The first thread to allocate, usually the only one, gets a cache at a fixed address. Reaching a
+ * thread-local variable from a shared library takes a call, and a slow one in older glibcs. */
+FF_INTERNAL extern ff_thread_cache ff_first_cache;
+FF_INTERNAL extern _Atomic uintptr_t ff_first_cache_owner;
+
 FF_INTERNAL ff_thread_cache *ff_thread_cache_create(void);
+
+/* Caches or destroys a block that has a size class, when ff_thread_cache_try_put has failed. */
 FF_INTERNAL void ff_thread_cache_make_room(ff_thread_cache *cache, ff_block *block);
+
 FF_INTERNAL void ff_thread_cache_report(ff_thread_cache *cache, int64_t change, bool hit,
                                         bool miss);
 
+static inline ff_thread_cache *ff_thread_cache_if_any(void) {
+    uintptr_t id = ff_os_thread_id();
+    return id && id == FF_LOAD(ff_first_cache_owner) ? &ff_first_cache : ff_own_cache;
+}
+
 static inline ff_thread_cache *ff_thread_cache_get(void) {
-    ff_thread_cache *cache = ff_own_cache;
+    ff_thread_cache *cache = ff_thread_cache_if_any();
     return cache ? cache : ff_thread_cache_create();
 }
 
@@ -70,11 +84,6 @@ static inline bool ff_thread_cache_try_put(ff_thread_cache *cache, ff_block *blo
     }
     ff_leave_lists(cache);
     return fits;
-}
-
-/* Caches or destroys a block that has a size class. */
-static inline void ff_thread_cache_put(ff_thread_cache *cache, ff_block *block) {
-    if (!cache || !ff_thread_cache_try_put(cache, block)) ff_thread_cache_make_room(cache, block);
 }
 
 /* Counts a change in live bytes, and whether it came from a hit or a miss. */

@@ -49,6 +49,17 @@ FF_INTERNAL bool ff_os_is_resident(const char *address);
 
 /* Threads */
 
+/* Tells the calling thread from every other live one in a single instruction; 0 where none can. */
+static inline uintptr_t ff_os_thread_id(void) {
+    uintptr_t id = 0;
+#if defined(__linux__) && defined(FF_X86_64)
+    __asm__("mov %%fs:0, %0" : "=r"(id));
+#elif defined(__linux__) && defined(FF_AARCH64)
+    __asm__("mrs %0, tpidr_el0" : "=r"(id));
+#endif
+    return id;
+}
+
 typedef struct ff_thread {
     void (*run)(void *argument);
     void *argument;

@@ -15,11 +15,30 @@
 
 size_t ff_os_page_size(void) { return (size_t)sysconf(_SC_PAGESIZE); }
 
+static char *map_near(void *hint, size_t length) {
+    return mmap(hint, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+}
+
+/* A mapping like the last one that was unmapped usually gets its address, and so its alignment,
+ * in one call. That is a tenth of the time of large zeros that go unused. */
+static char *_Atomic vacated_address;
+static _Atomic size_t vacated_length;
+
+static char *map_vacated(size_t length, size_t align, size_t page) {
+    char *hint = length == FF_LOAD(vacated_length) ? atomic_exchange(&vacated_address, NULL) : NULL;
+    char *region = hint ? map_near(hint, length) : MAP_FAILED;
+    if (region == MAP_FAILED) return NULL;
+    if (!ff_gap_to(region + page, align)) return region;
+    munmap(region, length);
+    return NULL;
+}
+
 char *ff_os_map(size_t length, size_t align) {
     size_t page = ff_os_page_size();
+    char *region = map_vacated(length, align, page);
+    if (region) return region;
     size_t spare = align > page ? align - page : 0;
-    char *region =
-        mmap(NULL, length + spare, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    region = map_near(NULL, length + spare);
     if (region == MAP_FAILED) return NULL;
     size_t before = ff_gap_to(region + page, align);
     if (before) munmap(region, before);
@@ -30,6 +49,8 @@ char *ff_os_map(size_t length, size_t align) {
 void ff_os_unmap(char *address, size_t length) {
     /* At the limit on mappings, unmapping part of a merged one fails. Free its memory anyway. */
     if (munmap(address, length) != 0) ff_os_discard(address, length);
+    FF_STORE(vacated_length, length);
+    FF_STORE(vacated_address, address);
 }
 
 void ff_os_discard(char *address, size_t length) { madvise(address, length, MADV_DONTNEED); }

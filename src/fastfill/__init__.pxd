@@ -1,7 +1,6 @@
 # fastfill for Cython: `cimport fastfill`, then call `fastfill.import_fastfill()` once at module
 # level. fastfill_api.h states each function's contract.
 
-cimport cython
 from libc.stddef cimport ptrdiff_t
 
 
@@ -68,19 +67,22 @@ ctypedef fused number:
 
 # These fill a view with any strides, without the GIL.
 
-@cython.boundscheck(False)
+cdef extern from * nogil:
+    """
+    #define FastFill_FillView(view, ndim, value) FastFill_FillStrided( \\
+        (view).data, ndim, (const ptrdiff_t *)(view).shape, (const ptrdiff_t *)(view).strides, \\
+        value, sizeof *(value))
+    """
+    status _fill_view "FastFill_FillView"(...)
+
+
 cdef inline status fill_1d(number[:] view, number value) noexcept nogil:
-    return fill_strided(&view[0], 1, <ptrdiff_t *>view.shape, <ptrdiff_t *>view.strides,
-                        &value, sizeof(number))
+    return _fill_view(view, 1, &value)
 
 
-@cython.boundscheck(False)
 cdef inline status fill_2d(number[:, :] view, number value) noexcept nogil:
-    return fill_strided(&view[0, 0], 2, <ptrdiff_t *>view.shape, <ptrdiff_t *>view.strides,
-                        &value, sizeof(number))
+    return _fill_view(view, 2, &value)
 
 
-@cython.boundscheck(False)
 cdef inline status fill_3d(number[:, :, :] view, number value) noexcept nogil:
-    return fill_strided(&view[0, 0, 0], 3, <ptrdiff_t *>view.shape, <ptrdiff_t *>view.strides,
-                        &value, sizeof(number))
+    return _fill_view(view, 3, &value)

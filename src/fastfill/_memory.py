@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+import numpy as np
+
 from fastfill import _core
 
 
@@ -76,6 +78,9 @@ def allocator() -> Iterator[None]:
     >>> squares.ctypes.data % 64
     0
     """
+    # Once a context has any variable, each ufunc searches it for the error state, and remembers
+    # only a search that succeeds. Setting that state to itself saves a twentieth of a tiny call.
+    np.seterr()
     previous = _core.set_handler()
     try:
         yield

@@ -11,7 +11,8 @@ cdef extern from "fastfill_api.h":
 
     ctypedef struct FastFill_Table:
         uint32_t major, minor
-        PyObject *(*type)(int) except NULL
+        PyObject *types[24]
+        PyObject *(*refuse_type)(int) except NULL
         object (*empty)(int, const Py_ssize_t *, PyObject *)
         object (*zeros)(int, const Py_ssize_t *, PyObject *)
         object (*ones)(int, const Py_ssize_t *, PyObject *)
@@ -49,11 +50,8 @@ cdef inline cnp.dtype api_request(Request *request, int ndim, const Py_ssize_t *
     return read_dtype(dtype)
 
 
-cdef PyObject *api_type(int type_number) except NULL:
-    if not (0 <= type_number <= cnp.NPY_OBJECT or type_number == NPY_HALF):
-        raise ValueError(f"{type_number} is not the number of a numeric, Boolean or object type")
-    dtype = cnp.PyArray_DescrFromType(type_number)
-    return <PyObject *>dtype  # NumPy keeps these for ever
+cdef PyObject *api_refuse_type(int type_number) except NULL:
+    raise ValueError(f"{type_number} is not the number of a numeric, Boolean or object type")
 
 
 cdef object api_empty(int ndim, const Py_ssize_t *dims, PyObject *dtype):
@@ -109,10 +107,22 @@ cdef object api_wrap(void *block, int ndim, const Py_ssize_t *dims, PyObject *dt
     return adopt(block, nbytes, &request, resolved)
 
 
-cdef FastFill_Table table = FastFill_Table(
-    FASTFILL_API_MAJOR, FASTFILL_API_MINOR,
-    api_type, api_empty, api_zeros, api_ones, api_full, api_zeros_like, api_fill_into, api_wrap,
-    lib.fastfill_allocate, lib.fastfill_allocate_zeroed, lib.fastfill_reallocate,
-    lib.fastfill_free, lib.fastfill_fill, lib.fastfill_fill_strided,
-)
+cdef FastFill_Table table
+table.major, table.minor = FASTFILL_API_MAJOR, FASTFILL_API_MINOR
+for numbered in map(np.dtype, "?O" + np.typecodes["AllInteger"] + np.typecodes["AllFloat"]):
+    table.types[<int>numbered.num] = <PyObject *>numbered  # NumPy keeps these for ever
+table.refuse_type = api_refuse_type
+table.empty = api_empty
+table.zeros = api_zeros
+table.ones = api_ones
+table.full = api_full
+table.zeros_like = api_zeros_like
+table.fill_into = api_fill_into
+table.wrap = api_wrap
+table.allocate = lib.fastfill_allocate
+table.allocate_zeroed = lib.fastfill_allocate_zeroed
+table.reallocate = lib.fastfill_reallocate
+table.free = lib.fastfill_free
+table.fill = lib.fastfill_fill
+table.fill_strided = lib.fastfill_fill_strided
 C_API = PyCapsule_New(&table, FASTFILL_API_CAPSULE, NULL)

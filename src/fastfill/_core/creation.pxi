@@ -21,7 +21,7 @@ cdef cnp.ndarray create_by_numpy(Request *request, cnp.dtype dtype, size_t nbyte
     """For dtypes whose elements only NumPy can write."""
     cdef Start start = NUMPY_ZEROS if contents == ZEROS else NUMPY_EMPTY
     cdef cnp.ndarray array
-    if holds_references(dtype) and request.align == lib.FASTFILL_MIN_ALIGN:
+    if (holds_references(dtype) or not dtype.itemsize) and request.align == lib.FASTFILL_MIN_ALIGN:
         array = call_numpy(request, dtype, start)
     else:
         block = allocate_filled(max(nbytes, <size_t>1), b"", 1, request.align, request.paging)

@@ -3,12 +3,15 @@
 from cpython.object cimport Py_TYPE, PyObject, PyTypeObject
 from libc.stdint cimport uint8_t, uint64_t, uintptr_t
 
+ctypedef void *(*Malloc)(void *, size_t) noexcept nogil
+ctypedef void *(*Calloc)(void *, size_t, size_t) noexcept  # NumPy calls it with the GIL
+
 
 cdef extern from "numpy/arrayobject.h":
     ctypedef struct PyDataMemAllocator:
         void *ctx
-        void *(*malloc)(void *, size_t) noexcept nogil
-        void *(*calloc)(void *, size_t, size_t) noexcept nogil
+        Malloc malloc
+        Calloc calloc
         void *(*realloc)(void *, void *, size_t) noexcept nogil
         void (*free)(void *, void *, size_t) noexcept nogil
 
@@ -56,6 +59,7 @@ cdef extern from *:
     /* A timedelta is a NumPy integer, but no index. */
     #define is_integer(value) \\
         (PyLong_CheckExact(value) || (PyArray_IsScalar(value, Integer) && PyIndex_Check(value)))
+    #define subarray_base(dtype) Py_NewRef((PyObject *)PyDataType_SUBARRAY(dtype)->base)
     #define is_numpy_scalar(value) PyArray_IsScalar(value, Generic)
 
     /* Reads a one-digit int in line: the call is a twentieth of a tiny creation. */
@@ -72,6 +76,7 @@ cdef extern from *:
     }
     """
     bint is_integer(PyObject *value)
+    cnp.dtype subarray_base(cnp.dtype dtype)
     bint is_numpy_scalar(object value)
     long long read_long_long(PyObject *value, int *overflow) except? -1
 

@@ -20,15 +20,21 @@ cdef inline void *take_handover() noexcept nogil:
 
 
 cdef void *handler_malloc(void *_context, size_t size) noexcept nogil:
-    return take_handover() if handover_is_set else lib.fastfill_allocate(size, 0)
+    return lib.fastfill_allocate(size, 0)
 
 
 cdef void *handler_calloc(void *_context, size_t count, size_t size) noexcept:
-    if handover_is_set:
-        return take_handover()
-    if size and count > PY_SSIZE_T_MAX // size:
+    if size > 1 and count > PY_SSIZE_T_MAX // size:
         return NULL
     return allocate_filled(count * size, b"", 1, 0, lib.FASTFILL_PAGING_AUTO)
+
+
+cdef void *handover_malloc(void *context, size_t size) noexcept nogil:
+    return take_handover() if handover_is_set else handler_malloc(context, size)
+
+
+cdef void *handover_calloc(void *context, size_t count, size_t size) noexcept:
+    return take_handover() if handover_is_set else handler_calloc(context, count, size)
 
 
 cdef void *handler_realloc(void *_context, void *block, size_t size) noexcept nogil:
@@ -50,18 +56,18 @@ cdef inline void *allocate_filled(size_t count, const char *element, size_t elem
         return lib.fastfill_allocate_filled(count, element, element_size, align, paging)
 
 
-cdef PyDataMem_Handler handler
-strcpy(handler.name, b"fastfill")
-handler.version = 1
-handler.allocator.malloc = handler_malloc
-# NumPy calls this one with the GIL, which its own handler also releases.
-handler.allocator.calloc = <void *(*)(void *, size_t, size_t) noexcept nogil><void *>handler_calloc
-handler.allocator.realloc = handler_realloc
-handler.allocator.free = handler_free
-cdef object HANDLER = PyCapsule_New(
-    &handler, PyCapsule_GetName(<object>PyDataMem_DefaultHandler), NULL
-)
-Py_INCREF(HANDLER)  # arrays may outlive this module
+cdef object define_handler(PyDataMem_Handler *handler, Malloc malloc, Calloc calloc):
+    strcpy(handler.name, b"fastfill")
+    handler.version = 1
+    handler.allocator = PyDataMemAllocator(NULL, malloc, calloc, handler_realloc, handler_free)
+    capsule = PyCapsule_New(handler, PyCapsule_GetName(<object>PyDataMem_DefaultHandler), NULL)
+    Py_INCREF(capsule)  # arrays may outlive this module
+    return capsule
+
+
+cdef PyDataMem_Handler[2] handlers
+cdef object HANDLER = define_handler(&handlers[0], handler_malloc, handler_calloc)
+cdef object HANDOVER_HANDLER = define_handler(&handlers[1], handover_malloc, handover_calloc)
 
 
 cdef enum Start:
@@ -88,7 +94,7 @@ cdef cnp.ndarray adopt_by_handler(void *block, Request *request, cnp.dtype dtype
     """The documented route. For a NULL block NumPy raises its MemoryError, with the size."""
     global handover_is_set, handover_block
     try:
-        previous = PyDataMem_SetHandler(HANDLER)
+        previous = PyDataMem_SetHandler(HANDOVER_HANDLER)
     except BaseException:
         lib.fastfill_free(block)
         raise

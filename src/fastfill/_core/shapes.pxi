@@ -11,9 +11,9 @@ cdef enum Order:
 
 
 cdef struct Request:
+    size_t align  # first: among the ints, GCC's merged stores split it and stalled its loads
     int ndim
     Order order
-    size_t align
     lib.fastfill_paging paging
     npy_intp dims[lib.FASTFILL_MAX_DIMS]
     npy_intp strides[lib.FASTFILL_MAX_DIMS]
@@ -27,9 +27,11 @@ cdef inline void start_request(Request *request) noexcept:
 
 
 cdef inline void set_dims(Request *request, int ndim, const npy_intp *dims) noexcept:
+    # Volatile, or the loop becomes a string move, which takes 10 ns to start.
+    cdef volatile npy_intp *target = request.dims
     request.ndim = ndim
     for axis in range(ndim):
-        request.dims[axis] = dims[axis]
+        target[axis] = dims[axis]
 
 
 cdef tuple shape_of(const Request *request):
@@ -115,11 +117,14 @@ cdef int keep_stride_order(Request *request, cnp.ndarray prototype, npy_intp ite
     return 0
 
 
-cdef cnp.dtype with_size(cnp.dtype dtype):
+cdef cnp.dtype ONE_BYTE = np.dtype("S1"), ONE_CHARACTER = np.dtype("U1")
+
+
+cdef inline cnp.dtype with_size(cnp.dtype dtype):
     """A string dtype with no length holds one character."""
-    if dtype.itemsize == 0 and dtype.type_num in (cnp.NPY_STRING, cnp.NPY_UNICODE):
-        return np.dtype(f"{dtype.str[:2]}1")
-    return dtype
+    if dtype.itemsize or dtype.type_num not in (cnp.NPY_STRING, cnp.NPY_UNICODE):
+        return dtype
+    return ONE_BYTE if dtype.type_num == cnp.NPY_STRING else ONE_CHARACTER
 
 
 cdef cnp.dtype element_dtype(Request *request, cnp.dtype dtype):
@@ -127,7 +132,8 @@ cdef cnp.dtype element_dtype(Request *request, cnp.dtype dtype):
     cdef npy_intp stride
     while cnp.PyDataType_HASSUBARRAY(dtype) and dtype.itemsize:
         stride = dtype.itemsize
-        dtype, inner_shape = dtype.subdtype
+        inner_shape = <tuple>cnp.PyDataType_SUBARRAY(dtype).shape
+        dtype = subarray_base(dtype)
         for size in inner_shape:
             append_dim(request, size)
             stride //= <npy_intp>size

@@ -3,7 +3,12 @@
 
 cdef cnp.ndarray as_strings(value, str name):
     """An object array of exact `bytes`. Text becomes UTF-8."""
-    cdef cnp.ndarray strings = np.array(value, OBJECT, order="C")
+    cdef cnp.ndarray strings
+    if type(value) is str or type(value) is bytes:
+        strings = cnp.PyArray_EMPTY(0, NULL, cnp.NPY_OBJECT, False)
+        cnp.PyArray_SETITEM(strings, strings.data, value.encode() if type(value) is str else value)
+        return strings
+    strings = np.array(value, OBJECT, order="C")
     flat = strings.reshape(-1)
     for index, item in enumerate(flat):
         if cnp.PyArray_Check(item) or is_tensor(item):
@@ -74,6 +79,8 @@ cdef cnp.ndarray create_constant(value, wanted, shape):
         )
     if dtype is STRING:
         source = as_strings(value, "value")
+    elif cnp.PyArray_CheckExact(value):
+        source = value
     else:
         source = np.asarray(value) if kind == NO_KIND else np.asarray(value, dtype)
     if shape is not None:

@@ -78,7 +78,7 @@ cdef inline object create_filled(const Arguments *arguments):
         dtype = describe(value, &own, "value", None)
     if dtype is STRING or not (is_python_scalar(value) or is_numpy_scalar(value)):
         value = as_strings(value, "value") if dtype is STRING else np.asarray(value)
-        if value.ndim > 1 or value.size != 1:
+        if cnp.PyArray_NDIM(value) > 1 or cnp.PyArray_SIZE(value) != 1:
             raise ValueError(f"value must be a scalar, but has shape {value.shape}")
     if is_given(arguments.layout):
         return create_sharded(&request, dtype, VALUE, value, arguments)

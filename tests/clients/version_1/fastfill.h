@@ -59,7 +59,10 @@ typedef struct fastfill_settings {
 
 /* Reads the environment and the machine's limits, once. The other functions do this for
  * themselves; call it to learn of a malformed variable, which they ignore. Returns NULL, or a
- * static message that names the variable. */
+ * static message that names the variable.
+ *
+ * It also registers the fork handlers. Call it before you register handlers of your own that
+ * use fastfill, or that take a lock under which it is used. */
 FASTFILL_HIDDEN const char *fastfill_start(void);
 
 /* The allocating functions return a block that the caller owns, or NULL if memory is short,

@@ -27,7 +27,8 @@ typedef struct FastFill_Table {
     uint32_t major, minor;
 
     /* Version 1.0 */
-    PyObject *(*type)(int);
+    PyObject *types[24]; /* by type number, or NULL */
+    PyObject *(*refuse_type)(int);
     PyObject *(*empty)(int, const Py_ssize_t *, PyObject *);
     PyObject *(*zeros)(int, const Py_ssize_t *, PyObject *);
     PyObject *(*ones)(int, const Py_ssize_t *, PyObject *);
@@ -76,7 +77,10 @@ static inline int FastFill_Import(void) {
 
 /* A borrowed reference, valid for ever, to the dtype with a numeric, Boolean or object type
  * number such as NPY_FLOAT32. */
-static inline PyObject *FastFill_Type(int type_number) { return FastFill_table->type(type_number); }
+static inline PyObject *FastFill_Type(int type_number) {
+    PyObject *dtype = (unsigned)type_number < 24 ? FastFill_table->types[type_number] : NULL;
+    return dtype ? dtype : FastFill_table->refuse_type(type_number);
+}
 
 /* C-ordered arrays. */
 static inline PyObject *FastFill_Empty(int ndim, const Py_ssize_t *dims, PyObject *dtype) {
