@@ -21,7 +21,7 @@ from benchmarks.programs import PROGRAMS
 from benchmarks.report import Report, costs, machine, size_label, time_label
 
 PEERS = {"numpy": "NumPy", "torch": "PyTorch", "tensorflow": "TensorFlow", "jax": "JAX"}
-SHARED_FROM = 512 * cases.KIB  # the size from which repeated fills use every thread
+SHARED_FROM = 768 * cases.KIB  # the size from which repeated fills use every thread
 
 
 def build_native(directory: str) -> None:
@@ -58,7 +58,7 @@ def run_case(bench: Bench, report: Report, case: cases.Case) -> None:
     )
     ratio = theirs.ratio_to(ours)
     met = ratio >= (case.floor or 0) or ours["wall"] - theirs["wall"] <= case.margin > 0
-    detail = size_label(case.nbytes) if case.nbytes else case.setup if "view" in case.setup else ""
+    detail = size_label(case.nbytes) if case.nbytes else case.setup if len(case.setup) < 70 else ""
     text = f"{case.interface} {case.statement}  {detail}  {costs(theirs, ours)}"
     report.add(case.row, ratio, met, text)
 
@@ -69,6 +69,7 @@ def run_peers(bench: Bench, report: Report, plot: Path | None) -> None:
         print(f"{PEERS[library]} is not installed: skipped")
     libraries = ["fastfill", *present]
     curves: dict[str, dict[int, float]] = {PEERS.get(name, name): {} for name in libraries}
+    limits: dict[int, float] = {}
     for nbytes in cases.PEER_SIZES:
         statements = [cases.peer_statements(library, nbytes // 4) for library in libraries]
         for call in statements[0]:
@@ -86,27 +87,24 @@ def run_peers(bench: Bench, report: Report, plot: Path | None) -> None:
             report.add("fastest peer", ratio, ratio >= 0.9, text)
             for name, wall in times.items() if call == "ones" else ():
                 curves[name][nbytes] = nbytes / wall
+            if plot and call == "ones" and nbytes >= cases.KIB:
+                limits[nbytes] = statistics.median(limit for limit, _ in bandwidths(nbytes))
     if plot:
-        curves["store limit"] = {size: store_limit(size) for size in cases.PEER_SIZES[1:]}
+        curves["store limit"] = limits
         import_module("benchmarks.plot").draw(curves, "ones, float32, repeated", plot)
 
 
-def store_limit(nbytes: int, rounds: int = 5) -> float:
+def bandwidths(nbytes: int) -> list[tuple[float, float]]:
+    """Pairs of the store limit and the core's fill, on as many threads as that uses."""
     threads = fastfill.configure().threads if nbytes >= SHARED_FROM else 1
-    limit = import_module("native").store_limit
-    return statistics.median(limit(nbytes, threads) for _ in range(rounds))
+    return [import_module("native").bandwidths(nbytes, threads) for _ in range(9)]
 
 
-def run_limit(bench: Bench, report: Report) -> None:
-    for nbytes in (size for size in cases.PEER_SIZES if size >= 256 * cases.KIB or size == 48):
-        nbytes = max(nbytes, 64 * cases.KIB)
-        rival = Rival("fastfill", f"ones({nbytes // 4})")
-        pairs = [
-            (nbytes / bench.compare([rival], rounds=3)[0]["wall"], store_limit(nbytes, 1))
-            for _ in range(5)
-        ]
-        share = statistics.median(ours / limit for ours, limit in pairs)
-        ours, limit = (statistics.median(side) / 1e9 for side in zip(*pairs, strict=True))
+def run_limit(report: Report) -> None:
+    for nbytes in cases.LIMIT_SIZES:
+        pairs = bandwidths(nbytes)
+        share = statistics.median(ours / limit for limit, ours in pairs)
+        limit, ours = (statistics.median(side) / 1e9 for side in zip(*pairs, strict=True))
         text = f"{size_label(nbytes)}  limit {limit:.0f} GB/s, ours {ours:.0f} GB/s"
         report.add("share of the store limit", share, share >= 0.85, text)
 
@@ -127,7 +125,7 @@ def run_section(section: str, bench: Bench, report: Report, plot: Path | None) -
     if section == "peers":
         run_peers(bench, report, plot)
     elif section == "limit":
-        run_limit(bench, report)
+        run_limit(report)
     elif section == "programs":
         for name in (program.__name__ for program in PROGRAMS):
             calls = [f"on_numpy({name})", f"on_fastfill({name})"]

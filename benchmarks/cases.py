@@ -8,11 +8,12 @@ KIB, MIB, GIB = 2**10, 2**20, 2**30
 
 # Odd sizes, and both sides of the thresholds for sharing, mapping, waking and lazy zeros.
 SIZES = [
-    48, 1000, 4 * KIB, 16 * KIB, 64 * KIB, 250_000, 270_000, 520_000, 530_000,
+    48, 1000, 4 * KIB, 16 * KIB, 64 * KIB, 250_000, 270_000, 780_000, 790_000,
     MIB, 4_100_000, 4_300_000, 8_300_000,
     8_500_000, 16 * MIB, 33_000_000, 34_000_000, 64 * MIB, 256 * MIB, GIB,
 ]  # fmt: skip
 FEW_SIZES = [48, 16 * KIB, 300_000, MIB, 5_000_000, 16 * MIB, 64 * MIB, GIB]
+LIMIT_SIZES = [64 * KIB, 256 * KIB, 600_000, MIB, 4 * MIB, 16 * MIB, 64 * MIB, 256 * MIB, GIB]
 PEER_SIZES = [48, KIB, 16 * KIB, 256 * KIB, MIB, 4 * MIB, 16 * MIB, 64 * MIB, 256 * MIB, GIB]
 
 
@@ -25,7 +26,7 @@ class Case:
     baseline: str = ""  # NumPy's, if that differs
     setup: str = ""
     nbytes: int = 0
-    way: str = "repeated"  # or "first", "after work", "busy", "two processes"
+    way: str = "repeated"  # or first, after work, busy, two processes, new processes
     margin: float = 0  # seconds by which ours may be slower whatever the ratio
 
 
@@ -90,6 +91,7 @@ def special_fills() -> Iterator[Case]:
         yield Case(
             "fill_into" if floor > 1 else "other calls", floor, "fill_into(view, 2.5)", "fastfill",
             "view.fill(2.5)", setup=f"view = numpy.ones((1000, 1000), float32){view}",
+            margin=0 if floor > 1 else 100e-9,
         )  # fmt: skip
 
 
@@ -113,9 +115,7 @@ def other_calls() -> Iterator[Case]:
         "eye(3, dtype='U1')", "eye(500)", "eye(3000)", "eye(4, 5, k=-1)",
     ):  # fmt: skip
         yield Case("other calls", 0.95, statement, setup=setup, margin=100e-9)
-    setup += (
-        "; shape = numpy.array([3, 4]); numbers = list(range(1000)); out = numpy.ones((500, 500), 'f4')"
-    )
+    setup += "; shape = numpy.array([3, 4]); numbers = list(range(1000)); out = numpy.ones((500, 500), 'f4')"
     for statement, baseline in (
         ("zeros(shape, float32)", ""), ("zeros(range(1, 3), float32)", ""),
         ("zeros(5, [('a', 'i4'), ('b', 'f8')])", ""), ("zeros_like(numbers)", ""),
@@ -138,15 +138,24 @@ def allocator() -> Iterator[Case]:
     for nbytes in (64, 4 * KIB, 100_000, 400_000, 2 * MIB, 16 * MIB, 64 * MIB, 256 * MIB):
         for statement in ("x + y", "x * y + (x - y) * x"):
             setup = f"x, y = ones({nbytes // 8}), ones({nbytes // 8})"
-            yield Case("allocator()", 0.95, statement, "allocator", setup=setup, nbytes=nbytes)
+            # At small sizes a process's address layout alone moves either side by a tenth.
+            way = "new processes" if nbytes < 256 * KIB else "repeated"
+            yield Case("allocator()", 0.95, statement, "allocator", "", setup, nbytes, way)
 
 
 def c_api() -> Iterator[Case]:
-    for floor, call in ((1.1, "c_zeros"), (2, "c_ones"), (2, "cython_zeros"), (2, "cython_ones")):
-        yield Case("C API, 1000 calls", floor, f"ours_{call}()", "native", f"numpy_{call}()")
+    def native(row: str, floor: float, call: str, shape: str, calls: int) -> Case:
+        statement = f"{call}(shape, {calls})"
+        setup = f"shape = Shape({shape})"
+        return Case(row, floor, f"ours_{statement}", "native", f"numpy_{statement}", setup)
+
+    for shape in ("3, 4", "12"):
+        yield native("tiny zeros from C", 1.1, "c_zeros", shape, 1000)
+        yield native("tiny ones from C", 2, "c_ones", shape, 1000)
+    for call in ("cython_zeros", "cython_ones"):
+        yield native("tiny calls from Cython", 2, call, "3, 4", 1000)
     for nbytes in FEW_SIZES[1:]:
-        yield sized("C API, ones", 2, "ours_c_ones({n}, 1)", nbytes, interface="native",
-                    baseline=f"numpy_c_ones({nbytes // 4}, 1)")  # fmt: skip
+        yield native("ones from C", 2, "c_ones", str(nbytes // 4), 1)
 
 
 def ways() -> Iterator[Case]:

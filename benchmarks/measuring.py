@@ -93,16 +93,16 @@ class Bench:
         worker.ask(statement=rival.statement, setup=rival.setup, way=way)
         return worker
 
-    def _first_call(self, rival: Rival) -> dict[str, Any]:
+    def _in_new_process(self, rival: Rival, way: str) -> dict[str, Any]:
         self.close()
-        return self._set_up(rival, 0, "first").ask(seconds=0)
+        return self._set_up(rival, 0, way).ask(seconds=BATCH_SECONDS)
 
     def compare(
         self, rivals: list[Rival], way: str = "repeated", rounds: int = ROUNDS, pause: float = 0
     ) -> list[Samples]:
         """`pause` lets a framework's threads stop spinning before the next rival's turn."""
-        if way == "first":
-            turns = [[self._first_call(rival) for rival in rivals] for _ in range(rounds)]
+        if way in ("first", "new processes"):
+            turns = [[self._in_new_process(rival, way) for rival in rivals] for _ in range(rounds)]
             return [Samples(list(samples)) for samples in zip(*turns, strict=True)]
         copies = 2 if way == "two processes" else 1
         teams = [

@@ -15,7 +15,9 @@ cdef extern from "fastfill_api.h":
 
 
 cdef extern from "store_loops.h":
-    double best_store_bandwidth(size_t size, int threads)
+    double bandwidth(void (*loop)(char *, size_t) noexcept nogil, char *memory, size_t size,
+                     int threads)
+    double best_bandwidth(char *memory, size_t size, int threads)
 
 
 cnp.import_array()
@@ -24,46 +26,68 @@ fastfill.import_fastfill()
 cdef object float32 = np.float32
 
 
-def ours_c_zeros(Py_ssize_t size=12, int calls=1000):
+cdef class Shape:
+    cdef int ndim
+    cdef Py_ssize_t[2] dims
+
+    def __init__(self, *dims):
+        self.ndim = len(dims)
+        for axis, size in enumerate(dims):
+            self.dims[axis] = size
+
+
+def ours_c_zeros(Shape shape, int calls):
     for _ in range(calls):
-        FastFill_Zeros(1, &size, FastFill_Type(cnp.NPY_FLOAT32))
+        FastFill_Zeros(shape.ndim, shape.dims, FastFill_Type(cnp.NPY_FLOAT32))
 
 
-def numpy_c_zeros(cnp.npy_intp size=12, int calls=1000):
+def numpy_c_zeros(Shape shape, int calls):
     for _ in range(calls):
-        cnp.PyArray_ZEROS(1, &size, cnp.NPY_FLOAT32, 0)
+        cnp.PyArray_ZEROS(shape.ndim, <cnp.npy_intp *>shape.dims, cnp.NPY_FLOAT32, 0)
 
 
-def ours_c_ones(Py_ssize_t size=12, int calls=1000):
+def ours_c_ones(Shape shape, int calls):
     for _ in range(calls):
-        FastFill_Ones(1, &size, FastFill_Type(cnp.NPY_FLOAT32))
+        FastFill_Ones(shape.ndim, shape.dims, FastFill_Type(cnp.NPY_FLOAT32))
 
 
-def numpy_c_ones(cnp.npy_intp size=12, int calls=1000):
+def numpy_c_ones(Shape shape, int calls):
     for _ in range(calls):
-        cnp.PyArray_FillWithScalar(cnp.PyArray_SimpleNew(1, &size, cnp.NPY_FLOAT32), 1.0)
+        array = cnp.PyArray_SimpleNew(shape.ndim, <cnp.npy_intp *>shape.dims, cnp.NPY_FLOAT32)
+        cnp.PyArray_FillWithScalar(array, 1.0)
+        del array
 
 
-def ours_cython_zeros(Py_ssize_t rows=3, Py_ssize_t columns=4):
-    for _ in range(1000):
-        fastfill.zeros_2d(rows, columns, float32)
+def ours_cython_zeros(Shape shape, int calls):
+    for _ in range(calls):
+        fastfill.zeros_2d(shape.dims[0], shape.dims[1], float32)
 
 
-def numpy_cython_zeros(Py_ssize_t rows=3, Py_ssize_t columns=4):
-    for _ in range(1000):
-        np.zeros((rows, columns), dtype=float32)
+def numpy_cython_zeros(Shape shape, int calls):
+    for _ in range(calls):
+        np.zeros((shape.dims[0], shape.dims[1]), dtype=float32)
 
 
-def ours_cython_ones(Py_ssize_t rows=3, Py_ssize_t columns=4):
-    for _ in range(1000):
-        fastfill.ones(2, [rows, columns], float32)
+def ours_cython_ones(Shape shape, int calls):
+    for _ in range(calls):
+        fastfill.ones(shape.ndim, shape.dims, float32)
 
 
-def numpy_cython_ones(Py_ssize_t rows=3, Py_ssize_t columns=4):
-    for _ in range(1000):
-        np.ones((rows, columns), dtype=float32)
+def numpy_cython_ones(Shape shape, int calls):
+    for _ in range(calls):
+        np.ones((shape.dims[0], shape.dims[1]), dtype=float32)
 
 
-def store_limit(size_t size, int threads):
-    """Bytes per second."""
-    return best_store_bandwidth(size, threads)
+cdef void fill_with_ones(char *at, size_t size) noexcept nogil:
+    cdef float one = 1
+    fastfill.fill(at, size // sizeof(one), &one, sizeof(one))
+
+
+def bandwidths(size_t size, int threads):
+    """Bytes per second on the same memory: the best plain loop's, and the core's fill's."""
+    cdef char *memory = <char *>fastfill.allocate(size, 0)
+    if memory == NULL:
+        raise MemoryError
+    speeds = best_bandwidth(memory, size, threads), bandwidth(fill_with_ones, memory, size, 1)
+    fastfill.free(memory)
+    return speeds

@@ -3,13 +3,10 @@
  * product. */
 #include <pthread.h>
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <time.h>
 
-#define HUGE_PAGE ((size_t)2 << 20)
-#define BYTES_PER_RUN ((size_t)1 << 28)
+#define BYTES_PER_RUN ((size_t)1 << 30)
 
 typedef uint32_t line __attribute__((vector_size(64)));
 typedef void store_loop(char *at, size_t size);
@@ -65,30 +62,31 @@ static void *run_part(void *argument) {
     return NULL;
 }
 
-static double best_store_bandwidth(size_t size, int threads) {
-    size_t each = size / (size_t)threads / 64 * 64, total = (size / HUGE_PAGE + 1) * HUGE_PAGE;
-    char *memory = aligned_alloc(HUGE_PAGE, total);
-    if (size >= 2 * HUGE_PAGE) madvise(memory, total, MADV_HUGEPAGE);
+static double bandwidth(store_loop *loop, char *memory, size_t size, int threads) {
+    size_t each = size / (size_t)threads / 64 * 64;
+    pthread_barrier_t start;
+    pthread_barrier_init(&start, NULL, (unsigned)threads);
+    pthread_t handles[threads];
+    part parts[threads];
+    for (int i = 0; i < threads; i++) {
+        parts[i] = (part){loop, memory + (size_t)i * each, each, &start, 0, 0};
+        pthread_create(&handles[i], NULL, run_part, &parts[i]);
+    }
+    double began = 1e300, ended = 0;
+    for (int i = 0; i < threads; i++) {
+        pthread_join(handles[i], NULL);
+        if (parts[i].began < began) began = parts[i].began;
+        if (parts[i].ended > ended) ended = parts[i].ended;
+    }
+    pthread_barrier_destroy(&start);
+    return (double)(each * repeats_of(each)) * threads / (ended - began);
+}
+
+static double best_bandwidth(char *memory, size_t size, int threads) {
     double best = 0;
     for (size_t kind = 0; kind < sizeof loops / sizeof *loops; kind++) {
-        pthread_barrier_t start;
-        pthread_barrier_init(&start, NULL, (unsigned)threads);
-        pthread_t handles[threads];
-        part parts[threads];
-        for (int i = 0; i < threads; i++) {
-            parts[i] = (part){loops[kind], memory + (size_t)i * each, each, &start, 0, 0};
-            pthread_create(&handles[i], NULL, run_part, &parts[i]);
-        }
-        double began = 1e300, ended = 0;
-        for (int i = 0; i < threads; i++) {
-            pthread_join(handles[i], NULL);
-            if (parts[i].began < began) began = parts[i].began;
-            if (parts[i].ended > ended) ended = parts[i].ended;
-        }
-        double speed = (double)(each * repeats_of(each)) * threads / (ended - began);
+        double speed = bandwidth(loops[kind], memory, size, threads);
         if (speed > best) best = speed;
-        pthread_barrier_destroy(&start);
     }
-    free(memory);
     return best;
 }

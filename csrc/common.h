@@ -10,9 +10,11 @@
 #define FF_INTERNAL FASTFILL_HIDDEN
 
 #if defined(__GNUC__) || defined(__clang__)
+#define FF_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define FF_NOINLINE __attribute__((noinline))
 #define FF_TARGET(features) __attribute__((target(features)))
 #else
+#define FF_LIKELY(condition) (condition)
 #define FF_NOINLINE __declspec(noinline)
 #define FF_TARGET(features)
 #endif
@@ -22,6 +24,8 @@
 #elif defined(__aarch64__) || defined(_M_ARM64)
 #define FF_AARCH64 1
 #endif
+
+#define FF_UNLIKELY(condition) (!FF_LIKELY(!(condition)))
 
 #define FF_LOAD(variable) atomic_load_explicit(&(variable), memory_order_relaxed)
 #define FF_STORE(variable, value) atomic_store_explicit(&(variable), value, memory_order_relaxed)

@@ -42,8 +42,8 @@ static inline void *allocate_tiny_first(size_t count, const void *element, size_
     bool tiny = (count | element_size | size) < TINY_BELOW && (align & ~FF_LINE) == 0 &&
                 (element ? !FF_RED_ZONE && ff_repeat_in_word(element, element_size, &word)
                          : paging != FASTFILL_PAGING_EAGER && !FF_LOAD(ff_poison));
-    char *data = tiny ? ff_pool_reuse(size, 0) : NULL;
-    if (!data) return allocate(count, element, element_size, align, paging);
+    char *data = FF_LIKELY(tiny) ? ff_pool_reuse(size, 0) : NULL;
+    if (FF_UNLIKELY(!data)) return allocate(count, element, element_size, align, paging);
     if (!element) return data;
     if (size > FF_LINE) {
         uint64_t vector[2] = {word, word};
@@ -74,7 +74,7 @@ void *fastfill_reallocate(void *block, size_t size) {
 }
 
 void fastfill_free(void *block) {
-    if (block) ff_pool_free(block);
+    if (FF_LIKELY(block)) ff_pool_free(block);
 }
 
 size_t fastfill_size(const void *block) { return block ? ff_block_of(block)->size : 0; }

@@ -54,8 +54,8 @@ typedef struct ff_size_class {
 } ff_size_class;
 
 static inline ff_size_class ff_classify(size_t size) {
-    size_t steps = size ? (size - 1) / FF_LINE : 0, shift = 0;
-    for (; steps >= 16; steps >>= 1) shift++;
+    size_t steps = (size - (size != 0)) / FF_LINE, shift = 0;
+    for (; FF_UNLIKELY(steps >= 16); steps >>= 1) shift++;
     return (ff_size_class){shift * 8 + steps, (steps + 1) * FF_LINE << shift};
 }
 

@@ -40,7 +40,8 @@ static inline void ff_pool_free(void *data) {
     ff_thread_cache *cache = ff_thread_cache_if_any();
     int64_t change = -(int64_t)block->size;
     if (block->size_class != FF_UNCLASSED) FF_FORBID(data, block->capacity);
-    if (cache && block->size_class != FF_UNCLASSED && ff_thread_cache_try_put(cache, block))
+    if (FF_LIKELY(cache && block->size_class != FF_UNCLASSED &&
+                  ff_thread_cache_try_put(cache, block)))
         ff_count(cache, change, false, false);
     else
         ff_pool_free_uncommon(block);

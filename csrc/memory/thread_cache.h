@@ -42,7 +42,7 @@ FF_INTERNAL void ff_thread_cache_report(ff_thread_cache *cache, int64_t change, 
 
 static inline ff_thread_cache *ff_thread_cache_if_any(void) {
     uintptr_t id = ff_os_thread_id();
-    return id && id == FF_LOAD(ff_first_cache_owner) ? &ff_first_cache : ff_own_cache;
+    return FF_LIKELY(id && id == FF_LOAD(ff_first_cache_owner)) ? &ff_first_cache : ff_own_cache;
 }
 
 static inline ff_thread_cache *ff_thread_cache_get(void) {
@@ -54,7 +54,7 @@ static inline ff_thread_cache *ff_thread_cache_get(void) {
 static inline bool ff_enter_lists(ff_thread_cache *cache) {
     FF_STORE(cache->busy, true);
     atomic_signal_fence(memory_order_seq_cst);
-    return !atomic_load_explicit(&cache->recalled, memory_order_acquire);
+    return FF_LIKELY(!atomic_load_explicit(&cache->recalled, memory_order_acquire));
 }
 
 static inline void ff_leave_lists(ff_thread_cache *cache) {
@@ -63,9 +63,9 @@ static inline void ff_leave_lists(ff_thread_cache *cache) {
 
 /* A free block of the class, or NULL. */
 static inline ff_block *ff_thread_cache_take(ff_thread_cache *cache, size_t size_class) {
-    if (!cache) return NULL;
+    if (FF_UNLIKELY(!cache)) return NULL;
     ff_block *block = ff_enter_lists(cache) ? cache->lists[size_class] : NULL;
-    if (block) {
+    if (FF_LIKELY(block)) {
         cache->lists[size_class] = block->next;
         FF_STORE(cache->cached, FF_LOAD(cache->cached) - ff_footprint(block));
     }
@@ -77,7 +77,7 @@ static inline bool ff_thread_cache_try_put(ff_thread_cache *cache, ff_block *blo
     bool usable = ff_enter_lists(cache);
     size_t cached = FF_LOAD(cache->cached) + ff_footprint(block);
     bool fits = usable && cached <= cache->allowance;
-    if (fits) {
+    if (FF_LIKELY(fits)) {
         block->next = cache->lists[block->size_class];
         cache->lists[block->size_class] = block;
         FF_STORE(cache->cached, cached);
@@ -89,12 +89,12 @@ static inline bool ff_thread_cache_try_put(ff_thread_cache *cache, ff_block *blo
 /* Counts a change in live bytes, and whether it came from a hit or a miss. */
 static inline void ff_count(ff_thread_cache *cache, int64_t change, bool hit, bool miss) {
     int64_t live = cache ? FF_LOAD(cache->live) + change : INT64_MAX;
-    if (live > FF_REPORT_BYTES || live < -FF_REPORT_BYTES) {
+    if (FF_UNLIKELY(live > FF_REPORT_BYTES || live < -FF_REPORT_BYTES)) {
         ff_thread_cache_report(cache, change, hit, miss);
         return;
     }
     FF_STORE(cache->live, live);
-    if (live > FF_LOAD(cache->highest)) FF_STORE(cache->highest, live);
+    if (FF_UNLIKELY(live > FF_LOAD(cache->highest))) FF_STORE(cache->highest, live);
     if (hit) FF_STORE(cache->hits, FF_LOAD(cache->hits) + 1);
     if (miss) FF_STORE(cache->misses, FF_LOAD(cache->misses) + 1);
 }
