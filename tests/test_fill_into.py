@@ -63,6 +63,25 @@ def test_other_fields_under_a_multi_field_view_are_untouched(data, names, count,
         assert (table[name] == (1 if name in names[:count] else 9)).all()
 
 
+@pytest.mark.parametrize("value_shape", [(), (3,), (6, 1), (6, 3), (1, 6, 3)])
+@pytest.mark.parametrize("same_dtype", [False, True])
+@pytest.mark.parametrize("kind", [np.ndarray, np.recarray, np.ma.MaskedArray])
+def test_padding_of_aligned_records_is_untouched(value_shape, same_dtype, kind):
+    dtype = np.dtype([("pair", [("x", "u1"), ("y", "f8")], 2), ("z", "i2")], align=True)
+    memory = np.full(18 * dtype.itemsize, CANARY, "u1")
+    out = np.ndarray((6, 3), dtype, memory)
+    ff.fill_into(out.view(kind), np.ones(value_shape, dtype if same_dtype else int))
+    assert (out == np.ones((), dtype)).all()
+    assert (memory[~element_bytes(out, memory)] == CANARY).all()
+
+
+def test_records_with_gaps_may_overlap_across_fields():
+    dtype = np.dtype({"names": ["a", "b"], "formats": ["i4", "i4"], "itemsize": 12})
+    memory = np.arange(7, dtype="i4")
+    ff.fill_into(np.ndarray(2, dtype, memory, 4), np.ndarray(2, dtype, memory))
+    assert memory.tolist() == [0, 0, 1, 3, 3, 4, 6]
+
+
 @pytest.mark.parametrize(
     "select",
     [np.s_[...], np.s_[1:-1, 1:-1], np.s_[:, ::2], np.s_[::-3, ::-5], np.s_[:, 7], np.s_[::2]],

@@ -29,16 +29,23 @@ cdef bint repeat_row(cnp.ndarray target, cnp.ndarray row) except -1:
     """Copies `row` along the leading axes, but not the gaps in records. False if it cannot."""
     cdef int leading = target.ndim - row.ndim
     cdef Py_ssize_t start, stop
-    if target.descr.type_num == cnp.NPY_VOID:
-        spans = value_spans(target.descr, True)
-        if spans != [(0, target.descr.itemsize)]:
-            if row.ndim:
-                return False
-            for start, stop in spans:
-                if not fill_elements(target, leading, start, row.data + start, stop - start):
-                    return False
-            return True
-    return fill_elements(target, leading, 0, row.data, cnp.PyArray_NBYTES(row))
+    if not has_gaps(target.descr):
+        return fill_elements(target, leading, 0, row.data, cnp.PyArray_NBYTES(row))
+    if row.ndim:
+        return False
+    for start, stop in value_spans(target.descr, True):
+        if not fill_elements(target, leading, start, row.data + start, stop - start):
+            return False
+    return True
+
+
+cdef int copy_fields(cnp.ndarray target, cnp.ndarray source) except -1:
+    """Copies records of one dtype without their gaps, which NumPy writes from version 2.5."""
+    if not has_gaps(target.descr):
+        return PyArray_CopyInto(target, source)
+    for name in field_names(target.descr):
+        copy_fields(target[name], source[name])
+    return 0
 
 
 cdef bint cast_cannot_fail(source, cnp.dtype dtype) noexcept:
@@ -58,8 +65,8 @@ cdef int fill_from_source(cnp.ndarray target, source) except -1:
     cdef cnp.dtype dtype = target.descr
     cdef int axes = source_axes(source, target.ndim, target.shape)
     if cnp.PyArray_SIZE(target) == 0 or (axes == NO_ROW and cnp.PyArray_CheckExact(source)):
-        pass  # NumPy has nothing to write, or refuses to broadcast
-    elif axes == NO_ROW:  # a duck array, which may fail part of the way through
+        return copy_source(target, source)  # which has nothing to write, or refuses to broadcast
+    if axes == NO_ROW:  # a duck array, which may fail part of the way through
         source = cast_source(source, target.ndim, target.shape, dtype)
     elif (
         is_plain(dtype)
@@ -76,7 +83,11 @@ cdef int fill_from_source(cnp.ndarray target, source) except -1:
             )
         else:
             source = cast_source(source, 0, NULL, dtype)
-    return copy_source(target, source)
+    if not has_gaps(dtype):
+        return copy_source(target, source)
+    if np.may_share_memory(target, source):  # one field could overwrite the source of the next
+        source = source.copy()
+    return copy_fields(np.asarray(target), source)
 
 
 cdef int fill_existing(out, value) except -1:

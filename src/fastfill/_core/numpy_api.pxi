@@ -60,6 +60,7 @@ cdef extern from *:
     #define is_integer(value) \\
         (PyLong_CheckExact(value) || (PyArray_IsScalar(value, Integer) && PyIndex_Check(value)))
     #define subarray_base(dtype) Py_NewRef((PyObject *)PyDataType_SUBARRAY(dtype)->base)
+    #define field_names(record) Py_XNewRef(PyDataType_NAMES(record))
     #define is_numpy_scalar(value) PyArray_IsScalar(value, Generic)
 
     /* Reads a one-digit int in line: the call is a twentieth of a tiny creation. */
@@ -77,6 +78,7 @@ cdef extern from *:
     """
     bint is_integer(PyObject *value)
     cnp.dtype subarray_base(cnp.dtype dtype)
+    tuple field_names(cnp.dtype record)
     bint is_numpy_scalar(object value)
     long long read_long_long(PyObject *value, int *overflow) except? -1
 

@@ -31,7 +31,7 @@ cdef int add_spans(list spans, cnp.dtype dtype, Py_ssize_t start, bint whole_num
             add_span(spans, start + part * sizeof(long double), LONG_DOUBLE_BYTES)
     elif dtype.type_num == cnp.NPY_VOID and cnp.PyDataType_HASFIELDS(dtype):
         fields = dtype.fields
-        for name in dtype.names:
+        for name in field_names(dtype):
             field = <tuple>fields[name]
             add_spans(spans, field[0], start + <Py_ssize_t>field[1], whole_numbers)
     elif cnp.PyDataType_HASSUBARRAY(dtype) and size and may_have_padding(dtype.base):
@@ -52,6 +52,10 @@ cdef list value_spans(cnp.dtype dtype, bint whole_numbers):
     add_spans(spans, dtype, 0, whole_numbers)
     spans.sort()
     return spans
+
+
+cdef inline bint has_gaps(cnp.dtype dtype) except -1:
+    return cnp.PyDataType_HASFIELDS(dtype) and value_spans(dtype, True) != [(0, dtype.itemsize)]
 
 
 cdef inline bint fill_elements(cnp.ndarray array, int ndim, Py_ssize_t offset, const char *element,

@@ -53,7 +53,7 @@ cdef inline void store_element(char *at, const Element *element, npy_intp size) 
 
 cdef cnp.ndarray create_constant(value, wanted, shape):
     cdef Request own, request
-    cdef Kind kind
+    cdef Kind kind = NO_KIND
     cdef cnp.ndarray array
     start_request(&own)
     cdef cnp.dtype dtype = None if wanted is None else as_dtype(wanted)

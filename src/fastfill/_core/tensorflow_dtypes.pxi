@@ -73,8 +73,8 @@ cdef bint is_native(cnp.dtype dtype) except -1:
 cdef cnp.dtype canonical_uncommon(cnp.dtype dtype):
     if dtype.type_num in (cnp.NPY_OBJECT, cnp.NPY_STRING, cnp.NPY_UNICODE, NPY_VSTRING):
         return STRING
-    if cnp.PyDataType_HASFIELDS(dtype) and len(dtype.names) == 1:
-        name = dtype.names[0]  # TensorFlow gives NumPy its quantized types as such records
+    if cnp.PyDataType_HASFIELDS(dtype) and len(field_names(dtype)) == 1:
+        name = field_names(dtype)[0]  # TensorFlow gives NumPy its quantized types as such records
         if name.startswith("q") and name in TENSORFLOW_NAMES:
             if dtype == np.dtype([(name, TENSORFLOW_NAMES[name])]):
                 return dtype[0]
