@@ -12,6 +12,8 @@ from setuptools.command.build_py import build_py
 CORE = Path("csrc")
 HEADER = CORE / "include" / "fastfill.h"
 BINDING = Path("src/fastfill/_core")
+# The C that Cython writes compiles only against the NumPy whose declarations it read.
+GENERATED = f"build/cython-numpy-{numpy.__version__}"
 
 
 class BuildExtension(build_ext):
@@ -54,6 +56,6 @@ extension = Extension(
 
 setup(
     version=re.findall(r'#define FASTFILL_VERSION "(.+)"', HEADER.read_text())[0],
-    ext_modules=cythonize([extension], include_path=[str(BINDING)], build_dir="build/cython"),
+    ext_modules=cythonize([extension], include_path=[str(BINDING)], build_dir=GENERATED),
     cmdclass={"build_ext": BuildExtension, "build_py": BuildWithCore},
 )

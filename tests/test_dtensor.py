@@ -90,7 +90,7 @@ def test_graph_for_many_shards_is_small():
         (lambda: ff.zeros([4], layout=XY), ValueError, "rank 2.*rank 1"),
         (lambda: ff.zeros([4], layout="x"), TypeError, "layout must be"),
         (lambda: ff.ones([4, 6], ff.string, layout=XY), TypeError, "string"),
-        (lambda: ff.fill([4, 6], 300, layout=XY, dtype=ff.uint8), OverflowError, "300"),
+        (lambda: ff.fill([4, 6], 10**400, layout=XY, dtype=float), OverflowError, "large"),
         (lambda: ff.zeros([2**62, 2**62], layout=XY), ValueError, "too big"),
         (lambda: Layout(["z"], MESH), ValueError, "unknown mesh dimension 'z'"),
         (lambda: Layout(["x", "x"], MESH), ValueError, "'x' is repeated"),

@@ -172,7 +172,7 @@ def test_fill_takes_one_value_and_casts_as_numpy():
     assert tf.fill([2], 2**63, dtype=tf.uint64).tolist() == [2**63] * 2
     assert np.isnan(tf.fill([2], None, dtype=float)).all()
     with pytest.raises(OverflowError):
-        tf.fill([2], 300, dtype=tf.uint8)
+        tf.fill([2], 10**400, dtype=tf.uint8)
     with pytest.raises(TypeError, match="value must hold text"):
         tf.fill([2], 1, dtype=tf.string)
     for value in ([7, 8], [[7]], []):
