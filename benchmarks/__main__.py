@@ -21,7 +21,6 @@ from benchmarks.programs import PROGRAMS
 from benchmarks.report import Report, costs, machine, size_label, time_label
 
 PEERS = {"numpy": "NumPy", "torch": "PyTorch", "tensorflow": "TensorFlow", "jax": "JAX"}
-SHARED_FROM = 768 * cases.KIB  # the size from which repeated fills use every thread
 
 
 def build_native(directory: str) -> None:
@@ -95,9 +94,7 @@ def run_peers(bench: Bench, report: Report, plot: Path | None) -> None:
 
 
 def bandwidths(nbytes: int) -> list[tuple[float, float]]:
-    """Pairs of the store limit and the core's fill, on as many threads as that uses."""
-    threads = fastfill.configure().threads if nbytes >= SHARED_FROM else 1
-    return [import_module("native").bandwidths(nbytes, threads) for _ in range(9)]
+    return [import_module("native").bandwidths(nbytes) for _ in range(9)]
 
 
 def run_limit(report: Report) -> None:

@@ -5,6 +5,8 @@ cimport fastfill
 cimport numpy as cnp
 from cpython.object cimport PyObject
 
+from time import perf_counter, process_time
+
 import numpy as np
 
 
@@ -83,11 +85,17 @@ cdef void fill_with_ones(char *at, size_t size) noexcept nogil:
     fastfill.fill(at, size // sizeof(one), &one, sizeof(one))
 
 
-def bandwidths(size_t size, int threads):
-    """Bytes per second on the same memory: the best plain loop's, and the core's fill's."""
+def bandwidths(size_t size):
+    """Bytes per second of the best plain loop and of the core's fill, on the same memory and on
+    as many threads as the core kept busy."""
     cdef char *memory = <char *>fastfill.allocate(size, 0)
     if memory == NULL:
         raise MemoryError
-    speeds = best_bandwidth(memory, size, threads), bandwidth(fill_with_ones, memory, size, 1)
+    fill_with_ones(memory, size)
+    wall, cpu = perf_counter(), process_time()
+    ours = bandwidth(fill_with_ones, memory, size, 1)
+    # A thread counts if it worked a fifth of the time.
+    threads = max(1, int((process_time() - cpu) / (perf_counter() - wall) + 0.8))
+    limit = best_bandwidth(memory, size, threads)
     fastfill.free(memory)
-    return speeds
+    return limit, ours

@@ -8,14 +8,15 @@
 
 #define BYTES_PER_RUN ((size_t)1 << 30)
 
-typedef uint32_t line __attribute__((vector_size(64)));
+/* The CPU's widest: GCC splits a wider one through the stack, at under a third of the speed. */
+typedef uint32_t vector __attribute__((vector_size(__BIGGEST_ALIGNMENT__)));
 typedef void store_loop(char *at, size_t size);
 
 static void by_memset(char *at, size_t size) { memset(at, 1, size); }
 
 static void by_vectors(char *at, size_t size) {
 #pragma GCC unroll 4
-    for (size_t i = 0; i < size / 64; i++) ((line *)at)[i] = (line){0} + 0x3F800000;
+    for (size_t i = 0; i < size / sizeof(vector); i++) ((vector *)at)[i] = (vector){0} + 0x3F800000;
 }
 
 #ifdef __x86_64__

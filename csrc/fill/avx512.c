@@ -4,6 +4,9 @@
 #ifdef FF_X86_64
 #include <immintrin.h>
 
+/* These stores are so quick that 586 KiB was slower on two Zen 5 cores than on one. */
+#define SHARE_FROM (768 * FF_KIB)
+
 FF_TARGET("avx512f") static void store(char *line, size_t count, const unsigned char *vector) {
     __m512i value = _mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)vector));
     for (; count >= 4; count -= 4, line += 4 * FF_LINE) {
@@ -38,6 +41,7 @@ FF_TARGET("avx512bw") static void store_stencil(char *at, size_t size, const ff_
 bool ff_kernel_avx512(ff_kernel *kernel, size_t cache_bytes) {
     if (!ff_x86_has_avx512() || !ff_kernel_avx2(kernel, cache_bytes)) return false;
     kernel->name = "avx512";
+    kernel->share_from = SHARE_FROM;
     kernel->store = store;
     kernel->stencil = store_stencil;
     return true;

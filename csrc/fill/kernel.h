@@ -19,6 +19,10 @@ typedef struct ff_stencil {
     unsigned char written[FF_MAX_STENCIL_STRIDE + FF_LINE]; /* 0xFF in elements, 0 between */
 } ff_stencil;
 
+/* Meeting even a spinning helper takes up to 1.4 us, which a fill repays from about 4 us. With
+ * 32-byte stores or narrower that is this size; Zen 3 needs 3 us for it. */
+#define FF_SHARE_FROM (256 * FF_KIB)
+
 /* A loop that beats the plain one in fills of at least `from` bytes. */
 typedef struct ff_special_lines {
     ff_lines *run; /* NULL if the CPU has none */
@@ -28,6 +32,7 @@ typedef struct ff_special_lines {
 typedef struct ff_kernel {
     const char *name;
     size_t cache_bytes; /* of the last level, as far as it can be relied on */
+    size_t share_from;  /* the least size that is worth a second thread */
     ff_lines *store;
     ff_special_lines string; /* repeats the first 8 bytes; `from` is for one thread's part */
     ff_special_lines stream; /* bypasses the caches */

@@ -7,9 +7,6 @@
 /* A few cores saturate memory; more would only take time from the rest of the program. */
 #define FF_MAX_THREADS ((size_t)8)
 
-/* Meeting even a spinning helper takes up to 1.4 us, so 586 KiB was slower on two threads. */
-#define FF_SHARE_FROM (768 * FF_KIB)
-
 /* Does chunks `first` to `end`, the last excluded. */
 typedef void ff_task(void *context, size_t first, size_t end);
 

@@ -95,6 +95,7 @@ cdef int set_diagonals(cnp.ndarray array, npy_intp offset) except -1:
     cdef char *start = (
         array.data + first_row * array.strides[rows] + first_column * array.strides[columns]
     )
+    cdef ptrdiff_t matrix, step
     cdef const char *one
     cdef size_t size = array.descr.itemsize
     if is_native_number(array.descr):
@@ -103,7 +104,10 @@ cdef int set_diagonals(cnp.ndarray array, npy_intp offset) except -1:
         cast = cast_one(array.descr)
         one = cast.data
     if <size_t>array.strides[rows] * dims[0] * dims[1] < RELEASE_GIL_FROM:
-        lib.fastfill_fill_strided(start, 2, dims, strides, one, size)
+        # Setting up the core's walk takes half as long as the rest of a tiny call.
+        for matrix in range(dims[0]):
+            for step in range(dims[1]):
+                store_element(start + matrix * strides[0] + step * strides[1], one, size)
     else:
         with nogil:
             lib.fastfill_fill_strided(start, 2, dims, strides, one, size)

@@ -36,6 +36,7 @@ cdef object eye_as_numpy(rows, columns, k, dtype, order):
     return array
 
 
+# Only a bound function can show NumPy's signature, with `float` as a default.
 def eye(N, M=None, k=0, dtype=float, order="C", *, device=None, like=None):
     """A matrix with ones on a diagonal, as `numpy.eye` gives.
 

@@ -23,6 +23,16 @@ cdef union Element:
     double doubles[2]
 
 
+cdef inline void store_element(char *at, const char *element, npy_intp size) noexcept:
+    # A constant size makes the common copies single moves.
+    if size == 4:
+        memcpy(at, element, 4)
+    elif size == 8:
+        memcpy(at, element, 8)
+    else:
+        memcpy(at, element, size)
+
+
 cdef inline bint fits_float(double number) noexcept:
     cdef uint64_t bits
     if FLT_MIN <= fabs(number) <= FLT_MAX or number == 0 or isinf(number):
@@ -95,8 +105,16 @@ cdef inline bint encode_complex(value, cnp.dtype dtype, Element *element) noexce
     return True
 
 
+cdef enum:
+    # The numbers without padding, as a bit for each type number: one test in place of five.
+    UNPADDED_NUMBERS = (
+        (1 << cnp.NPY_LONGDOUBLE) - 1 | 1 << cnp.NPY_CFLOAT | 1 << cnp.NPY_CDOUBLE | 1 << NPY_HALF
+    )
+
+
 cdef inline bint is_native_number(cnp.dtype dtype) noexcept:
-    return is_number(dtype) and cnp.PyArray_ISNBO(dtype.byteorder) and not may_have_padding(dtype)
+    cdef unsigned int number = dtype.type_num
+    return number < 32 and UNPADDED_NUMBERS >> number & 1 and cnp.PyArray_ISNBO(dtype.byteorder)
 
 
 cdef Element ONES_BY_TYPE[NPY_HALF + 1]

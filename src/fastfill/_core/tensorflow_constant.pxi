@@ -29,7 +29,7 @@ cdef char *store_numbers(value, Request *shape, int depth, cnp.dtype dtype, char
     if depth == shape.ndim:
         if not encode_scalar(value, dtype, &element):
             return NULL
-        store_element(at, &element, dtype.itemsize)
+        store_element(at, element.bytes, dtype.itemsize)
         return at + dtype.itemsize
     if type(value) is not list and type(value) is not tuple:
         return NULL
@@ -39,16 +39,6 @@ cdef char *store_numbers(value, Request *shape, int depth, cnp.dtype dtype, char
         if at == NULL:
             break
     return at
-
-
-cdef inline void store_element(char *at, const Element *element, npy_intp size) noexcept:
-    # A constant size makes the common copies single moves.
-    if size == 4:
-        memcpy(at, element, 4)
-    elif size == 8:
-        memcpy(at, element, 8)
-    else:
-        memcpy(at, element, size)
 
 
 cdef cnp.ndarray create_constant(value, wanted, shape):
