@@ -8,7 +8,7 @@ KIB, MIB, GIB = 2**10, 2**20, 2**30
 
 # Odd sizes, and both sides of the thresholds for sharing, mapping, waking and lazy zeros.
 SIZES = [
-    48, 1000, 4 * KIB, 16 * KIB, 64 * KIB, 250_000, 270_000, 500_000, 780_000, 790_000,
+    48, 1000, 4 * KIB, 16 * KIB, 64 * KIB, 250_000, 270_000, 390_000, 400_000, 780_000, 790_000,
     MIB, 4_100_000, 4_300_000, 8_300_000,
     8_500_000, 16 * MIB, 33_000_000, 34_000_000, 64 * MIB, 256 * MIB, GIB,
 ]  # fmt: skip

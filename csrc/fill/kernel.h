@@ -19,9 +19,9 @@ typedef struct ff_stencil {
     unsigned char written[FF_MAX_STENCIL_STRIDE + FF_LINE]; /* 0xFF in elements, 0 between */
 } ff_stencil;
 
-/* Meeting even a spinning helper takes up to 1.4 us, which a fill repays from about 4 us. With
- * 32-byte stores or narrower that is this size; Zen 3 needs 3 us for it. */
-#define FF_SHARE_FROM (256 * FF_KIB)
+/* Meeting even a spinning helper takes 0.5 to 2.4 us, which a fill repays from about 4 us. That is
+ * this size with Zen 3's 32-byte stores, where 264 KiB was at times slower on two threads. */
+#define FF_SHARE_FROM (384 * FF_KIB)
 
 /* A loop that beats the plain one in fills of at least `from` bytes. */
 typedef struct ff_special_lines {
