@@ -25,8 +25,10 @@ FF_TARGET("avx2") static void stream(char *line, size_t count, const unsigned ch
 
 bool ff_kernel_avx2(ff_kernel *kernel, size_t cache_bytes) {
     if (!ff_x86_has_avx2()) return false;
-    *kernel = (ff_kernel){
-        .name = "avx2", .share_from = FF_SHARE_FROM, .store = store, .stream = {stream, STREAM_FROM_CACHES * cache_bytes}};
+    *kernel = (ff_kernel){.name = "avx2",
+                          .share_from = FF_SHARE_FROM,
+                          .store = store,
+                          .stream = {stream, STREAM_FROM_CACHES * cache_bytes}};
     ff_x86_add_special_lines(kernel, cache_bytes);
     return true;
 }

@@ -22,6 +22,9 @@ static void zero(char *line, size_t count, const unsigned char *vector) {
 
 bool ff_kernel_portable(ff_kernel *kernel, size_t cache_bytes) {
     (void)cache_bytes;
-    *kernel = (ff_kernel){.name = "portable", .share_from = FF_SHARE_FROM, .store = store, .zero = {zero, 4 * FF_LINE}};
+    *kernel = (ff_kernel){.name = "portable",
+                          .share_from = FF_SHARE_FROM,
+                          .store = store,
+                          .zero = {zero, 4 * FF_LINE}};
     return true;
 }

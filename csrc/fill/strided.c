@@ -138,7 +138,8 @@ fastfill_status ff_fill_strided(char *destination, int ndim, const ptrdiff_t *sh
     /* A run costs the cache lines that it dirties, however little of them it writes. */
     size_t run_cost = ff_min(view->axes[0].stride, view->run + FF_LINE);
     size_t cost = view->runs * run_cost;
-    if (cost < ff_active_kernel.share_from || !view->disjoint || fill.write_row == write_huge_runs) {
+    if (cost < ff_active_kernel.share_from || !view->disjoint ||
+        fill.write_row == write_huge_runs) {
         write_runs(&fill, 0, view->runs);
     } else {
         fill.runs_per_chunk = (view->runs - 1) / ff_chunk_count(cost) + 1;
