@@ -95,6 +95,15 @@ def special_fills() -> Iterator[Case]:
         )  # fmt: skip
 
 
+def lazy() -> Iterator[Case]:
+    """What a lazy constant saves, and what it costs once all of it is written."""
+    for count, use in ((2**32, ""), (2**28, "[::2**18] = 0"), (2**28, ".fill(0)")):
+        statement = f"fill([{count}], -1, lazy=True){use}"
+        # An eager 16 GiB might not fit, so that one runs beside NumPy's lazy zeros.
+        baseline = f"full({count}, -1, 'i4'){use}" if use else f"zeros({count}, 'i4')"
+        yield Case("lazy constants", None, statement, "fastfill", baseline, nbytes=4 * count)
+
+
 def other_calls() -> Iterator[Case]:
     setup = (
         "a = numpy.ones((3, 4)); t = numpy.ones((30, 40, 5))[::2].transpose(1, 0, 2); "
@@ -184,7 +193,7 @@ def drawn(seed: int) -> Iterator[Case]:
             ["empty({}, {!r})", "zeros({}, {!r})", "ones({}, {!r})", "full({}, 3, {!r})"]
         )
         yield Case("other calls", 0.95, call.format(shape, draw.choice(dtypes)), margin=100e-9)
-    for low, high in ((10, 18), (18, 22), (22, 25)):
+    for low, high in ((10, 18), (18, 22), (22, 25), (25, 27)):
         sizes = [int(2 ** draw.uniform(low, high)) // 4 for _ in range(40)]
         for call in ("ones(n, float32)", "zeros(n, float32)[::1024] = 1"):
             yield Case("sizes that vary", 0.95, f"for n in sizes: {call}", setup=f"sizes = {sizes}",
@@ -196,6 +205,7 @@ def table(seed: int) -> dict[str, list[Case]]:
         "tiny": list(tiny()),
         "sizes": [*by_size(SIZES), *sparse()],
         "special": list(special_fills()),
+        "lazy": list(lazy()),
         "other": list(other_calls()),
         "allocator": list(allocator()),
         "c": list(c_api()),

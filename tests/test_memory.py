@@ -114,6 +114,56 @@ def test_small_requests_do_not_pin_large_blocks():
     )
 
 
+def test_sizes_that_vary_share_one_block():
+    run_measured(
+        """
+        address = ff.ones(100 * MIB, ff.uint8).ctypes.data
+        for size in (5, 60, 9, 100, 24, 4):
+            array = ff.ones(size * MIB, ff.uint8)
+            assert array.ctypes.data == address and array.all()
+            del array
+            assert 100 * MIB <= ff.stats().cached_bytes < 104 * MIB
+        """
+    )
+
+
+@pytest.mark.parametrize(
+    "use", ["front.resize(9 * MIB, refcheck=False)", "front = front.copy()", ""]
+)
+def test_rest_of_a_lent_block_goes_back(use):
+    run_measured(
+        f"""
+        ff.ones(200 * MIB, ff.uint8)
+        front = ff.fill(5 * MIB, 7, dtype=ff.uint8)
+        assert ff.stats().hits == 1
+        {use}
+        assert eventually(lambda: grown() < 20 * MIB)
+        assert (front[:5 * MIB] == 7).all()
+        """
+    )
+
+
+def test_small_requests_do_not_keep_a_large_block_alive():
+    run_measured(
+        """
+        ff.ones(200 * MIB, ff.uint8)
+        assert eventually(lambda: ff.ones(5 * MIB, ff.uint8).all() and grown() < 20 * MIB)
+        """
+    )
+
+
+def test_results_that_are_kept_do_not_use_up_the_temporarys_block():
+    run_measured(
+        """
+        kept = []
+        for _ in range(20):
+            ff.ones(24 * MIB, ff.uint8)
+            kept.append(ff.ones(5 * MIB, ff.uint8))
+        assert ff.stats().hits >= 15
+        """
+    )
+
+
 def test_failed_allocation_empties_the_cache_and_retries():
     run_measured(
         """
@@ -167,7 +217,9 @@ def test_many_untouched_zeros_stay_lazy(size):
             arrays = [ff.zeros({size}, ff.uint8) for _ in range(600 * MIB // ({size}))]
             assert grown() < 80 * MIB
             del arrays
-        """
+        """,
+        # Left to adapt, glibc clears from a tenth to all of these itself, as it does for NumPy.
+        MALLOC_MMAP_THRESHOLD_=2**17,
     )
 
 

@@ -64,10 +64,14 @@ ff_block *ff_block_map(size_t size, size_t align, bool lazy) {
 
 static size_t mapped_length(const ff_block *block) { return ff_footprint(block) + FF_RED_ZONE; }
 
+static size_t length_to_hold(const ff_block *block, size_t size) {
+    return ff_round_up(block->offset + size + FF_RED_ZONE, ff_os_page_size());
+}
+
 ff_block *ff_block_remap(ff_block *block, size_t size) {
-    size_t page = ff_os_page_size(), offset = block->offset, old_length = mapped_length(block);
-    size_t length = ff_round_up(offset + size + FF_RED_ZONE, page);
-    if (length > old_length && ff_align_of(block) > page) return NULL;
+    size_t offset = block->offset, old_length = mapped_length(block);
+    size_t length = length_to_hold(block, size);
+    if (length > old_length && ff_align_of(block) > ff_os_page_size()) return NULL;
     FF_ALLOW(ff_data(block) + block->size, old_length - offset - block->size);
     char *base = ff_os_remap(base_of(block), old_length, length);
     if (!base) {
@@ -78,6 +82,27 @@ ff_block *ff_block_remap(ff_block *block, size_t size) {
     block->capacity = length - offset - FF_RED_ZONE;
     FF_FORBID(ff_data(block) + size, length - offset - size);
     return block;
+}
+
+ff_remnant ff_block_cut(ff_block *block, size_t size) {
+    if (!FF_OS_UNMAPS_PARTS || block->source != FF_MAPPED) return (ff_remnant){NULL, 0};
+    size_t length = length_to_hold(block, size);
+    ff_remnant remnant = {base_of(block) + length, mapped_length(block) - length};
+    block->capacity -= remnant.length;
+    return remnant;
+}
+
+bool ff_block_join(ff_block *block, ff_remnant remnant) {
+    if (block->source != FF_MAPPED || base_of(block) + mapped_length(block) != remnant.start)
+        return false;
+    block->capacity += remnant.length;
+    return true;
+}
+
+ff_block *ff_block_from_remnant(ff_remnant remnant) {
+    FF_ALLOW(remnant.start, FF_LINE);
+    return write_header(remnant.start, FF_LINE, remnant.length - FF_LINE - FF_RED_ZONE, FF_LINE,
+                        FF_MAPPED);
 }
 
 void ff_block_destroy(ff_block *block) {

@@ -70,6 +70,21 @@ FF_INTERNAL ff_block *ff_block_map(size_t size, size_t align, bool lazy);
 /* Resizes a mapping without copying. On failure `block` is unchanged. */
 FF_INTERNAL ff_block *ff_block_remap(ff_block *block, size_t size);
 
+/* The pages that were cut from the end of a mapping. They are not touched until destroyed. */
+typedef struct ff_remnant {
+    char *start;
+    size_t length;
+} ff_remnant;
+
+/* Shortens a block to the pages that `size` needs. The length is 0 if it cannot be cut. */
+FF_INTERNAL ff_remnant ff_block_cut(ff_block *block, size_t size);
+
+/* Lengthens a block by a remnant, if that directly follows it. */
+FF_INTERNAL bool ff_block_join(ff_block *block, ff_remnant remnant);
+
+/* A block that is fit only to destroy. */
+FF_INTERNAL ff_block *ff_block_from_remnant(ff_remnant remnant);
+
 FF_INTERNAL void ff_block_destroy(ff_block *block);
 
 /* Destroys a list of blocks. The heap may sit on freed pages; `to_system` denies it that. */

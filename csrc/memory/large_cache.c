@@ -29,10 +29,11 @@
  * so that a program that turns sparse and keeps its arrays soon gets lazy ones too. */
 #define ZEROS_PER_DENSE_FREE 4
 
-/* The capacity is copied so that a search touches no block. */
+/* A block, or the remnant of one whose front is in use. */
 typedef struct entry {
-    ff_block *block;
-    size_t capacity;
+    ff_block *block; /* NULL for a remnant */
+    size_t capacity; /* a copy, so that a search touches no block; 0 for a remnant */
+    ff_remnant remnant;
     uint64_t freed_at;
 } entry;
 
@@ -41,6 +42,7 @@ static struct {
     size_t count, bytes;
     size_t excess, cleared; /* the sums over live blocks */
     size_t vouched;
+    uint64_t cut_from_tick;
 } cache;
 
 static struct {
@@ -50,22 +52,27 @@ static struct {
     bool running, joinable, paused;
 } decay;
 
-static ff_block *remove_entry(size_t index) {
-    ff_block *block = cache.entries[index].block;
+static void release_bytes(size_t bytes) {
+    cache.bytes -= bytes;
+    ff_ledger.claimed -= bytes;
+}
+
+static void remove_entry(size_t index) {
     if (index < --cache.count)
         memmove(&cache.entries[index], &cache.entries[index + 1],
                 (cache.count - index) * sizeof(entry));
-    cache.bytes -= ff_footprint(block);
-    ff_ledger.claimed -= ff_footprint(block);
-    return block;
 }
 
 /* Blocks are destroyed once the lock is released: unmapping can take milliseconds. */
 static size_t evict(size_t index, ff_block **list) {
-    ff_block *block = remove_entry(index);
+    entry old = cache.entries[index];
+    size_t bytes = old.block ? ff_footprint(old.block) : old.remnant.length;
+    ff_block *block = old.block ? old.block : ff_block_from_remnant(old.remnant);
     block->next = *list;
     *list = block;
-    return ff_footprint(block);
+    remove_entry(index);
+    release_bytes(bytes);
+    return bytes;
 }
 
 static void run_decay(void *unused) {
@@ -98,8 +105,7 @@ void ff_large_cache_init(void) { ff_os_condition_init(&decay.interrupt); }
 
 /* The tightest fit, and of equals the latest, which is likeliest to be in the CPU's caches. */
 static size_t find(size_t size, size_t align, bool dense_zeros_only) {
-    size_t excess = ff_max(size / 4, ff_min(size, MAX_EXCESS_BYTES - cache.excess));
-    size_t best = cache.count, too_large = size + excess + 1;
+    size_t best = cache.count, too_large = SIZE_MAX;
     for (size_t i = cache.count; i-- > 0 && too_large > size + size / 8;) {
         const entry *candidate = &cache.entries[i];
         if (candidate->capacity < size || candidate->capacity >= too_large ||
@@ -112,27 +118,72 @@ static size_t find(size_t size, size_t align, bool dense_zeros_only) {
     return best;
 }
 
-/* First to go is a slightly smaller block, whose requests the new one can serve too. Sizes that
- * vary thus settle on one block for each power of two. */
+static bool may_cut(size_t size) {
+    return FF_OS_UNMAPS_PARTS && size >= FF_MAPPED_FROM && decay.tick >= cache.cut_from_tick;
+}
+
+/* A mapping that is too large lends its front, and its remnant stays. Sizes that vary then share
+ * the same memory, as in a heap: a block for each power of two overflowed the CPU's cache, and ran
+ * at 0.6 times NumPy. */
+static ff_block *take_entry(size_t index, size_t size) {
+    entry *chosen = &cache.entries[index];
+    ff_block *block = chosen->block;
+    if (block->capacity - size <= ff_max(size / 4, ff_min(size, MAX_EXCESS_BYTES - cache.excess))) {
+        remove_entry(index);
+    } else {
+        ff_remnant remnant = may_cut(size) ? ff_block_cut(block, size) : (ff_remnant){NULL, 0};
+        if (!remnant.length) return NULL;
+        *chosen = (entry){.remnant = remnant, .freed_at = chosen->freed_at};
+    }
+    release_bytes(ff_footprint(block));
+    return block;
+}
+
+/* A rejoined block keeps its remnant's age, so small requests do not keep a large one alive. */
+static void add_entry(ff_block *block) {
+    cache.bytes += ff_footprint(block);
+    ff_ledger.claimed += ff_footprint(block);
+    size_t index = 0;
+    while (index < cache.count &&
+           (cache.entries[index].block || !ff_block_join(block, cache.entries[index].remnant)))
+        index++;
+    uint64_t freed_at = index < cache.count ? cache.entries[index].freed_at : decay.tick;
+    cache.entries[index] = (entry){block, block->capacity, .freed_at = freed_at};
+    cache.count += index == cache.count;
+}
+
+/* A remnant at a miss means that fronts are held for long, so cutting stops for a while. */
+static size_t evict_remnants(ff_block **evicted) {
+    size_t freed = 0;
+    for (size_t i = cache.count; i-- > 0;) {
+        if (!cache.entries[i].block) freed += evict(i, evicted);
+    }
+    if (freed) cache.cut_from_tick = decay.tick + LIFETIME_TICKS;
+    return freed;
+}
+
+/* First to go is a smaller block whose requests the new one can serve too. */
 static void make_way(size_t size, ff_block **evicted) {
-    size_t freed = 0, incoming = ff_min(size, UNCONTESTED_BYTES / 2);
+    size_t freed = size >= FF_MAPPED_FROM ? evict_remnants(evicted) : 0;
+    size_t least = may_cut(size) ? ff_min(size / 2, FF_MAPPED_FROM) : size / 2;
     for (size_t i = 0; i < cache.count && !freed; i++) {
         size_t capacity = cache.entries[i].capacity;
-        if (capacity < size && capacity > size / 2) freed = evict(i, evicted);
+        if (capacity < size && capacity > least) freed = evict(i, evicted);
     }
+    size_t incoming = ff_min(size, UNCONTESTED_BYTES / 2);
     while (freed < size && cache.bytes + incoming > UNCONTESTED_BYTES) freed += evict(0, evicted);
 }
 
 ff_block *ff_large_cache_take(size_t size, size_t align, bool *watched) {
-    ff_block *block = NULL, *evicted = NULL;
+    ff_block *evicted = NULL;
     ff_ledger_lock();
     bool trusted = watched && size < TRUSTED_BELOW && cache.cleared + size <= MAX_TRUSTED_BYTES;
     bool needs_evidence = watched && !trusted;
     if (watched) *watched = needs_evidence;
     size_t index =
         needs_evidence && !cache.vouched ? cache.count : find(size, align, needs_evidence);
-    if (index < cache.count) {
-        block = remove_entry(index);
+    ff_block *block = index < cache.count ? take_entry(index, size) : NULL;
+    if (block) {
         size_t excess = block->capacity - size;
         cache.excess += block->excess = excess > size / 4 ? (uint32_t)excess : 0;
         cache.cleared += block->cleared = trusted ? (uint32_t)size : 0;
@@ -163,11 +214,7 @@ void ff_large_cache_put(ff_block *block) {
     while (kept && cache.count && (bytes > ff_ledger_room() || cache.count == MAX_ENTRIES))
         evict(0, &evicted);
     kept = kept && bytes <= ff_ledger_room() && ensure_decay();
-    if (kept) {
-        cache.entries[cache.count++] = (entry){block, block->capacity, decay.tick};
-        cache.bytes += bytes;
-        ff_ledger.claimed += bytes;
-    }
+    if (kept) add_entry(block);
     ff_ledger_unlock();
     if (!kept) ff_block_destroy(block);
     ff_block_destroy_all(evicted, false);

@@ -13,6 +13,7 @@ typedef void *ff_once;      /* INIT_ONCE */
 typedef void *ff_thread_handle;
 #define FF_MUTEX_INIT NULL
 #define FF_ONCE_INIT NULL
+#define FF_OS_UNMAPS_PARTS false
 #else
 #include <pthread.h>
 typedef pthread_mutex_t ff_mutex;
@@ -21,6 +22,7 @@ typedef pthread_once_t ff_once;
 typedef pthread_t ff_thread_handle;
 #define FF_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
 #define FF_ONCE_INIT PTHREAD_ONCE_INIT
+#define FF_OS_UNMAPS_PARTS true
 #endif
 
 /* Memory */
@@ -29,6 +31,8 @@ FF_INTERNAL size_t ff_os_page_size(void);
 
 /* Lazy zero pages, placed so that the address one page in is a multiple of `align`. */
 FF_INTERNAL char *ff_os_map(size_t length, size_t align);
+
+/* Takes a whole mapping; or, with FF_OS_UNMAPS_PARTS, any pages of mappings. */
 FF_INTERNAL void ff_os_unmap(char *address, size_t length);
 
 /* Resizes a mapping without copying. Growth may move it to any page boundary. */

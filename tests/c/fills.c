@@ -39,7 +39,7 @@ static void check_short_fills(void) {
 static void check_thresholds(void) {
     static const size_t sizes[] = {1, 3, 4, 8, 16, 24, MAX_ELEMENT};
     const ff_kernel *kernel = &ff_active_kernel;
-    size_t thresholds[] = {FF_KIB,     8 * FF_KIB,          kernel->share_from,       FF_HUGE_PAGE,
+    size_t thresholds[] = {FF_KIB,     8 * FF_KIB,          kernel->share_from,  FF_HUGE_PAGE,
                            8 * FF_MIB, kernel->string.from, kernel->stream.from, kernel->zero.from};
     for (size_t t = 0; t < COUNT(thresholds); t++)
         for (size_t i = 0; thresholds[t] && i < COUNT(sizes); i++)
