@@ -50,8 +50,8 @@ def run_case(bench: Bench, report: Report, case: cases.Case) -> None:
     baseline = "native" if case.interface == "native" else "numpy"
     theirs, ours = bench.compare(
         [
-            Rival(baseline, case.baseline or case.statement, case.setup),
-            Rival(case.interface, case.statement, case.setup),
+            Rival(baseline, case.baseline or case.statement, case.setup, case.nbytes),
+            Rival(case.interface, case.statement, case.setup, case.nbytes),
         ],
         case.way,
     )
@@ -109,7 +109,9 @@ def run_limit(report: Report) -> None:
 def run_whole(bench: Bench, report: Report, row: str, module: str, calls: list[str]) -> None:
     """Runs the rival's call and ours once in each of several new processes."""
     setup = "import fastfill.numpy, numpy.random"
-    rivals = [Rival(module, f"global result; result = {call}", setup) for call in calls]
+    rivals = [
+        Rival(module, f"global result; result = {call}", setup, 128 * cases.MIB) for call in calls
+    ]
     theirs, ours = bench.compare(rivals, "first", rounds=5)
     if theirs["result"] != ours["result"]:
         raise AssertionError(f"{calls} differ: {theirs['result']} and {ours['result']}")

@@ -11,6 +11,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 BATCH_SECONDS = 0.006
 BUSY_BATCH_SECONDS = 0.06  # spans many of the scheduler's time slices
 ROUNDS = 11
@@ -48,6 +50,7 @@ class Rival:
     library: str
     statement: str
     setup: str = ""
+    nbytes: int = 0
 
 
 @dataclass
@@ -95,7 +98,11 @@ class Bench:
 
     def _in_new_process(self, rival: Rival, way: str) -> dict[str, Any]:
         self.close()
-        return self._set_up(rival, 0, way).ask(seconds=BATCH_SECONDS)
+        worker = self._set_up(rival, 0, way)
+        # A virtual machine's host takes back idle pages, and then faults on them take up to ten
+        # times as long. Pages that were just used are the ones that the worker gets.
+        np.ones(2 * rival.nbytes + 64 * 2**20, np.uint8)
+        return worker.ask(seconds=BATCH_SECONDS)
 
     def compare(
         self, rivals: list[Rival], way: str = "repeated", rounds: int = ROUNDS, pause: float = 0
