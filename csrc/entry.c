@@ -33,25 +33,41 @@ FF_NOINLINE static void *allocate(size_t count, const void *element, size_t elem
     return ff_pool_allocate(size, ff_max(align, FASTFILL_MIN_ALIGN), pattern, paging);
 }
 
+FF_NOINLINE static void *store_lines(char *data, size_t size, uint64_t word) {
+    uint64_t vector[2] = {word, word};
+    ff_active_kernel.store(data, (size + FF_LINE - 1) / FF_LINE, (unsigned char *)vector);
+    return data;
+}
+
 /* Tiny blocks skip the pattern and the checks, which would double their instructions. A block
- * is whole lines, so the fill needs no ragged end, unless a sanitizer watches that end. */
-static inline void *allocate_tiny_first(size_t count, const void *element, size_t element_size,
-                                        size_t align, fastfill_paging paging) {
+ * is whole lines, so the fill needs no ragged end, unless a sanitizer watches that end. Every call
+ * is a tail call: saving registers for any other took a twentieth of a tiny array's time. */
+static inline void *allocate_from(ff_thread_cache *cache, size_t count, const void *element,
+                                  size_t element_size, size_t align, fastfill_paging paging) {
     uint64_t word = 0;
     size_t size = count * element_size;
     bool tiny = (count | element_size | size) < TINY_BELOW && (align & ~FF_LINE) == 0 &&
                 (element ? !FF_RED_ZONE && ff_repeat_in_word(element, element_size, &word)
                          : paging != FASTFILL_PAGING_EAGER && !FF_LOAD(ff_poison));
-    char *data = FF_LIKELY(tiny) ? ff_pool_reuse(size, 0) : NULL;
+    char *data = FF_LIKELY(tiny) ? ff_pool_reuse(cache, size) : NULL;
     if (FF_UNLIKELY(!data)) return allocate(count, element, element_size, align, paging);
     if (!element) return data;
-    if (size > FF_LINE) {
-        uint64_t vector[2] = {word, word};
-        ff_active_kernel.store(data, (size + FF_LINE - 1) / FF_LINE, (unsigned char *)vector);
-    } else {
-        for (size_t i = 0; i < FF_LINE; i += sizeof word) memcpy(data + i, &word, sizeof word);
-    }
+    if (size > FF_LINE) return store_lines(data, size, word);
+    for (size_t i = 0; i < FF_LINE; i += sizeof word) memcpy(data + i, &word, sizeof word);
     return data;
+}
+
+FF_NOINLINE static void *allocate_on_later_thread(size_t count, const void *element,
+                                                  size_t element_size, size_t align,
+                                                  fastfill_paging paging) {
+    return allocate_from(ff_own_cache, count, element, element_size, align, paging);
+}
+
+static inline void *allocate_tiny_first(size_t count, const void *element, size_t element_size,
+                                        size_t align, fastfill_paging paging) {
+    return ff_owns_first_cache()
+               ? allocate_from(&ff_first_cache, count, element, element_size, align, paging)
+               : allocate_on_later_thread(count, element, element_size, align, paging);
 }
 
 void *fastfill_allocate(size_t size, size_t align) {

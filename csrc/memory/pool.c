@@ -13,11 +13,22 @@ void ff_pool_init(void) {
     ff_large_cache_init();
 }
 
+static bool is_small(size_t size, size_t align) {
+    return size <= FF_SMALL_MAX && align <= FASTFILL_MIN_ALIGN;
+}
+
+static inline char *hand_out(ff_thread_cache *cache, ff_block *block, size_t size, bool recycled) {
+    block->size = size;
+    if (recycled) FF_ALLOW(ff_data(block), size);
+    ff_count(cache, (int64_t)size, recycled, !recycled);
+    return ff_data(block);
+}
+
 /* The heap also serves a process that has run out of mappings. */
 static ff_block *from_system(size_t size, size_t align, bool zeroed) {
     ff_block *block = size >= FF_MAPPED_FROM ? ff_block_map(size, align, false) : NULL;
     if (!block) block = ff_block_from_heap(size, align, zeroed);
-    if (block && ff_is_small(size, align)) block->size_class = (uint8_t)ff_classify(size).index;
+    if (block && is_small(size, align)) block->size_class = (uint8_t)ff_classify(size).index;
     return block;
 }
 
@@ -26,8 +37,7 @@ static void *allocate_lazy(ff_thread_cache *cache, size_t size, size_t align,
                            const ff_pattern *pattern) {
     ff_block *block = ff_block_map(size, align, true);
     if (!block && ff_pool_empty()) block = ff_block_map(size, align, true);
-    return block && ff_lazy_fill(block, size, pattern) ? ff_hand_out(cache, block, size, false)
-                                                       : NULL;
+    return block && ff_lazy_fill(block, size, pattern) ? hand_out(cache, block, size, false) : NULL;
 }
 
 static void *allocate_unlisted(ff_thread_cache *cache, size_t size, size_t align,
@@ -48,7 +58,7 @@ static void *allocate_unlisted(ff_thread_cache *cache, size_t size, size_t align
     if (!block) return NULL;
     if (watched) block->history |= FF_WATCHED;
 
-    char *data = ff_hand_out(cache, block, size, recycled);
+    char *data = hand_out(cache, block, size, recycled);
     if (pattern && (recycled || !lazy_zeros)) {
         bool fresh = large && !recycled && !ff_os_is_resident(data + size / 2);
         ff_fill(data, size, pattern, fresh);
@@ -58,8 +68,11 @@ static void *allocate_unlisted(ff_thread_cache *cache, size_t size, size_t align
 
 void *ff_pool_allocate(size_t size, size_t align, const ff_pattern *pattern,
                        fastfill_paging paging) {
-    char *data = ff_pool_reuse(size, align);
-    if (!data) return allocate_unlisted(ff_thread_cache_get(), size, align, pattern, paging);
+    ff_thread_cache *cache = ff_thread_cache_get();
+    ff_block *block =
+        is_small(size, align) ? ff_thread_cache_take(cache, ff_classify(size).index) : NULL;
+    if (!block) return allocate_unlisted(cache, size, align, pattern, paging);
+    char *data = hand_out(cache, block, size, true);
     if (pattern) ff_fill(data, size, pattern, false);
     return data;
 }

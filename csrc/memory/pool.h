@@ -8,24 +8,16 @@
 
 FF_INTERNAL void ff_pool_init(void);
 
-static inline bool ff_is_small(size_t size, size_t align) {
-    return size <= FF_SMALL_MAX && align <= FASTFILL_MIN_ALIGN;
-}
-
-static inline char *ff_hand_out(ff_thread_cache *cache, ff_block *block, size_t size,
-                                bool recycled) {
-    block->size = size;
-    if (recycled) FF_ALLOW(ff_data(block), size);
-    ff_count(cache, (int64_t)size, recycled, !recycled);
-    return ff_data(block);
-}
-
-/* A small block from the calling thread's lists, or NULL. Safe before start-up. */
-static inline char *ff_pool_reuse(size_t size, size_t align) {
-    if (!ff_is_small(size, align)) return NULL;
-    ff_thread_cache *cache = ff_thread_cache_if_any();
+/* A block from the calling thread's lists, if that takes no call; else NULL. `size` is at most
+ * FF_SMALL_MAX. Safe before start-up. */
+static inline char *ff_pool_reuse(ff_thread_cache *cache, size_t size) {
+    if (FF_UNLIKELY(!cache || !ff_is_below_highest(cache, size))) return NULL;
     ff_block *block = ff_thread_cache_take(cache, ff_classify(size).index);
-    return block ? ff_hand_out(cache, block, size, true) : NULL;
+    if (FF_UNLIKELY(!block)) return NULL;
+    block->size = size;
+    FF_ALLOW(ff_data(block), size);
+    ff_count_locally(cache, (int64_t)size, true, false);
+    return ff_data(block);
 }
 
 /* `size` is at most FF_MAX_SIZE, and `align` a power of two from FASTFILL_MIN_ALIGN up. A NULL

@@ -40,9 +40,13 @@ FF_INTERNAL void ff_thread_cache_make_room(ff_thread_cache *cache, ff_block *blo
 FF_INTERNAL void ff_thread_cache_report(ff_thread_cache *cache, int64_t change, bool hit,
                                         bool miss);
 
-static inline ff_thread_cache *ff_thread_cache_if_any(void) {
+static inline bool ff_owns_first_cache(void) {
     uintptr_t id = ff_os_thread_id();
-    return FF_LIKELY(id && id == FF_LOAD(ff_first_cache_owner)) ? &ff_first_cache : ff_own_cache;
+    return FF_LIKELY(id && id == FF_LOAD(ff_first_cache_owner));
+}
+
+static inline ff_thread_cache *ff_thread_cache_if_any(void) {
+    return ff_owns_first_cache() ? &ff_first_cache : ff_own_cache;
 }
 
 static inline ff_thread_cache *ff_thread_cache_get(void) {
@@ -86,6 +90,17 @@ static inline bool ff_thread_cache_try_put(ff_thread_cache *cache, ff_block *blo
     return fits;
 }
 
+/* Whether live bytes can grow by `size` with no new high to note, and so with no report. */
+static inline bool ff_is_below_highest(ff_thread_cache *cache, size_t size) {
+    return FF_LOAD(cache->live) + (int64_t)size <= FF_LOAD(cache->highest);
+}
+
+static inline void ff_count_locally(ff_thread_cache *cache, int64_t change, bool hit, bool miss) {
+    FF_STORE(cache->live, FF_LOAD(cache->live) + change);
+    if (hit) FF_STORE(cache->hits, FF_LOAD(cache->hits) + 1);
+    if (miss) FF_STORE(cache->misses, FF_LOAD(cache->misses) + 1);
+}
+
 /* Counts a change in live bytes, and whether it came from a hit or a miss. */
 static inline void ff_count(ff_thread_cache *cache, int64_t change, bool hit, bool miss) {
     int64_t live = cache ? FF_LOAD(cache->live) + change : INT64_MAX;
@@ -93,10 +108,8 @@ static inline void ff_count(ff_thread_cache *cache, int64_t change, bool hit, bo
         ff_thread_cache_report(cache, change, hit, miss);
         return;
     }
-    FF_STORE(cache->live, live);
+    ff_count_locally(cache, change, hit, miss);
     if (FF_UNLIKELY(live > FF_LOAD(cache->highest))) FF_STORE(cache->highest, live);
-    if (hit) FF_STORE(cache->hits, FF_LOAD(cache->hits) + 1);
-    if (miss) FF_STORE(cache->misses, FF_LOAD(cache->misses) + 1);
 }
 
 FF_INTERNAL void ff_thread_caches_init(void);
