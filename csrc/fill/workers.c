@@ -17,11 +17,11 @@
  * A longer gap means that the program uses each array, and wants it in its own core's cache. */
 #define GAP_BYTES_PER_NANOSECOND 256
 
-/* Taking helpers on and dropping them moves the arrays between caches, which a shorter spell of
- * sharing does not repay: sizes that vary ran at 0.8 times NumPy so, and 1.3 alone. Each such spell
- * doubles the streak that the next one needs, and each longer spell halves it. */
-#define REPAYING_SPELL (128 * FF_MIB)
-#define MAX_RELUCTANCE 5
+/* Taking helpers on and dropping them moves the arrays between caches, which a shorter streak does
+ * not repay: sizes that vary ran at 0.8 times NumPy so, and 1.3 alone. After several such streaks
+ * in a row, as an interrupt alone can cause one, the next is shared only from this length. */
+#define REPAYING_STREAK (128 * FF_MIB)
+#define MAX_SHORT_STREAKS 4
 
 /* How long helpers stay parked before they end, and the longest that the pool goes without
  * trying them. Were they to stay, a process would outlive its own last thread. */
@@ -58,8 +58,8 @@ static struct {
     _Alignas(2 * FF_LINE) ff_mutex owner;
     ff_thread helpers[FF_MAX_THREADS - 1];
     size_t helper_count;
-    uint64_t streak;     /* the cost of the latest fills that came back to back */
-    unsigned reluctance; /* how often the streak that starts sharing has been doubled */
+    size_t streak;        /* the cost of the latest fills that came back to back */
+    size_t short_streaks; /* since the last one that repaid sharing */
     uint64_t last_end, next_hire;
 } pool = {.owner = FF_MUTEX_INIT};
 
@@ -176,16 +176,6 @@ static void finish(void) {
     ff_os_unlock(&parking.mutex);
 }
 
-static uint64_t needed_streak(void) { return (uint64_t)WAKE_FROM << pool.reluctance; }
-
-static void end_streak(void) {
-    if (pool.streak >= needed_streak() + REPAYING_SPELL)
-        pool.reluctance -= pool.reluctance > 0;
-    else if (pool.streak >= needed_streak())
-        pool.reluctance += pool.reluctance < MAX_RELUCTANCE;
-    pool.streak = 0;
-}
-
 /* A lone fill that fits the cache is not shared, as its user would then fetch half of it from
  * another core: between the core complexes of an EPYC, 16 MiB of zeros and `+= 1` took 402 us so,
  * and 305 alone. */
@@ -193,12 +183,11 @@ static bool is_worth_sharing(size_t cost) {
     uint64_t now = ff_os_nanoseconds(), gap = now - pool.last_end;
     bool back_to_back =
         gap <= cost / GAP_BYTES_PER_NANOSECOND && (gap <= SPIN_NANOSECONDS || cost >= WAKE_FROM);
-    if (back_to_back)
-        pool.streak += cost;
-    else
-        end_streak();
-    if (gap > PATIENCE_NANOSECONDS) pool.reluctance = 0;
-    if (pool.streak < needed_streak() && cost < ff_max(WAKE_FROM, ff_active_kernel.cache_bytes))
+    if (!back_to_back && pool.streak >= WAKE_FROM)
+        pool.short_streaks = pool.streak < REPAYING_STREAK ? pool.short_streaks + 1 : 0;
+    pool.streak = back_to_back ? ff_min(pool.streak + cost, REPAYING_STREAK) : 0;
+    size_t needed = pool.short_streaks < MAX_SHORT_STREAKS ? WAKE_FROM : REPAYING_STREAK;
+    if (pool.streak < needed && cost < ff_max(WAKE_FROM, ff_active_kernel.cache_bytes))
         return false;
     hire(now);
     return pool.helper_count > 0;
