@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-BATCH_SECONDS = 0.006
+BATCH_SECONDS = 0.02  # long beside the 2 ms that caches and helper threads take to warm up
 BUSY_BATCH_SECONDS = 0.06  # spans many of the scheduler's time slices
 ROUNDS = 11
 
