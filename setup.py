@@ -1,5 +1,6 @@
 """Builds the extension, and ships the core's sources for projects that compile them in."""
 
+import os
 import re
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from setuptools.command.build_py import build_py
 
 CORE = Path("csrc")
 HEADER = CORE / "include" / "fastfill.h"
+API = Path("src/fastfill/include")
 BINDING = Path("src/fastfill/_core")
 # The C that Cython writes compiles only against the NumPy whose declarations it read.
 GENERATED = f"build/cython-numpy-{numpy.__version__}"
@@ -23,7 +25,7 @@ class BuildExtension(build_ext):
         else:
             extension.extra_compile_args = [
                 "-O3",
-                "-g0",
+                *([] if "-g" in os.environ.get("CFLAGS", "").split() else ["-g0"]),
                 "-fvisibility=hidden",
                 "-fno-plt",
                 "-DCYTHON_INLINE=inline __attribute__((always_inline))",
@@ -46,8 +48,8 @@ class BuildWithCore(build_py):
 extension = Extension(
     "fastfill._core",
     sources=[path.as_posix() for path in [BINDING / "module.pyx", *sorted(CORE.rglob("*.c"))]],
-    depends=[path.as_posix() for path in sorted(CORE.rglob("*.h"))],
-    include_dirs=[str(HEADER.parent), "src/fastfill/include", numpy.get_include()],
+    depends=[path.as_posix() for path in sorted([*CORE.rglob("*.h"), *API.glob("*.h")])],
+    include_dirs=[str(HEADER.parent), str(API), numpy.get_include()],
     define_macros=[
         ("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION"),
         ("NPY_TARGET_VERSION", "NPY_2_0_API_VERSION"),

@@ -124,7 +124,8 @@ def other_calls() -> Iterator[Case]:
         "eye(3, dtype='U1')", "eye(500)", "eye(3000)", "eye(4, 5, k=-1)",
     ):  # fmt: skip
         yield Case("other calls", 0.95, statement, setup=setup, margin=100e-9)
-    setup += "; shape = numpy.array([3, 4]); numbers = list(range(1000)); out = numpy.ones((500, 500), 'f4')"
+    setup += "; shape = numpy.array([3, 4]); numbers = list(range(1000))"
+    setup += "; out = numpy.ones((500, 500), 'f4')"
     for statement, baseline in (
         ("zeros(shape, float32)", ""), ("zeros(range(1, 3), float32)", ""),
         ("zeros(5, [('a', 'i4'), ('b', 'f8')])", ""), ("zeros_like(numbers)", ""),

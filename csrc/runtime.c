@@ -11,6 +11,7 @@
 
 /* The cache may hold one part in this many of the memory that the process can have. */
 #define MEMORY_SHARES 16
+#define MAX_DEFAULT_CACHE (FF_MAX_SIZE / 4) /* a 32-bit process runs out of addresses first */
 
 _Atomic bool ff_started, ff_poison;
 
@@ -65,7 +66,7 @@ static void start(void) {
 
     size_t threads = FF_MAX_THREADS;
     uint64_t share = machine.memory_bytes / MEMORY_SHARES;
-    size_t cache_bytes = share < FF_MAX_SIZE / 4 ? (size_t)share : FF_MAX_SIZE / 4;
+    size_t cache_bytes = share < MAX_DEFAULT_CACHE ? (size_t)share : MAX_DEFAULT_CACHE;
     bool poison = false;
     if (!ff_environment_count("FASTFILL_NUM_THREADS", &threads))
         ff_environment_count("OMP_NUM_THREADS", &threads);

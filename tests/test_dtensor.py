@@ -133,7 +133,7 @@ on_cluster = pytest.mark.filterwarnings("ignore")  # Dask leaves sockets for the
 
 @on_cluster
 def test_workers_make_the_shards_and_a_lost_one_is_replaced(client):
-    made_here = ff.stats().peak_bytes
+    before = ff.stats()
     array = ff.fill([4000, 1000], 3, layout=rows(40)).persist()
     wait(array)
     assert all(client.has_what().values()) and len(client.has_what()) == 2
@@ -142,7 +142,8 @@ def test_workers_make_the_shards_and_a_lost_one_is_replaced(client):
         lambda a: (a.shape, a.flags.writeable, a.ctypes.data % 64), futures_of(array)
     )
     assert set(client.gather(shards)) == {((100, 1000), True, 0)}
-    assert ff.stats().peak_bytes == made_here
+    after = ff.stats()
+    assert after.hits + after.misses <= before.hits + before.misses + 1  # one trial element
 
     victim, process = next(iter(client.run(os.getpid).items()))
     os.kill(process, 9)

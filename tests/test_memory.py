@@ -164,6 +164,29 @@ def test_results_that_are_kept_do_not_use_up_the_temporarys_block():
     )
 
 
+@pytest.mark.parametrize("sizes", [(3, 5, 100), (1, 9, 40), (100, 20, 5)])
+def test_a_few_working_sizes_all_come_to_hit(sizes):
+    run_measured(
+        f"""
+        for _ in range(20):
+            for size in {sizes}:
+                ff.ones(size * MIB, ff.uint8)
+        assert ff.stats().misses < 8
+        """
+    )
+
+
+def test_dense_zeros_do_not_vouch_for_much_smaller_ones():
+    run_measured(
+        """
+        ff.zeros(200 * MIB, ff.uint8).fill(1)
+        kept = ff.zeros(60 * MIB, ff.uint8)
+        ff.trim()
+        assert grown() < 4 * MIB
+        """
+    )
+
+
 def test_failed_allocation_empties_the_cache_and_retries():
     run_measured(
         """
@@ -247,7 +270,7 @@ def test_idle_threads_leave_the_cache_to_large_blocks():
         for _ in range(40):
             threading.Thread(target=work, daemon=True).start()
         ready.wait()
-        ff.ones(60 * MIB, ff.uint8), ff.fill([3000], b"x" * 100, dtype="S101", lazy=True)
+        ff.ones(60 * MIB, ff.uint8)
         assert ff.stats().cached_bytes > 60 * MIB
         """,
         cache="64M",
@@ -274,6 +297,10 @@ def test_bookkeeping_faults_in_no_huge_page():
         """
         arrays = [ff.empty(8 * MIB, ff.uint8) for _ in range(100)]
         assert grown() < 100 * 128 * KIB
+        ff.empty(30 * MIB, ff.uint8)
+        before, front = resident(), ff.empty(11 * MIB // 2, ff.uint8)
+        ff.trim()
+        assert resident() - before < 512 * KIB
         """
     )
 

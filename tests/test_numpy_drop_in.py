@@ -51,8 +51,10 @@ def test_numpys_own_tests_pass_with_our_functions(tmp_path):
     )
 
 
-@pytest.mark.parametrize("name", ["ones", "full", "zeros_like", "full_like", "eye", "identity"])
+@pytest.mark.parametrize("name", REPLACED)
 def test_signature_is_numpys(name):
+    if name in ("empty", "zeros", "empty_like") and np.lib.NumpyVersion(np.__version__) < "2.4.0":
+        pytest.skip("NumPy shows no signature")
     assert inspect.signature(getattr(fnp, name)) == inspect.signature(getattr(np, name))
 
 

@@ -46,6 +46,16 @@ def test_affinity_limits_the_threads(when):
     )
 
 
+@pytest.mark.skipif(not IS_LINUX, reason="counts Linux's threads")
+def test_large_fill_starts_helpers():
+    run_python(
+        """
+        array = ff.ones(64 * MIB, ff.uint8)
+        assert thread_count() == ff.configure().threads
+        """
+    )
+
+
 def test_bad_setting_changes_nothing():
     before = ff.configure()
     for options, error in [

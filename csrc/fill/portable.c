@@ -1,7 +1,10 @@
-/* Plain C: the reference for the other kernels, and the base that they amend. */
+/* Plain C, for any CPU. */
 #include <string.h>
 
 #include "kernel.h"
+
+/* Below a few lines, the call costs more than the C library can gain. */
+#define MEMSET_FROM (4 * FF_LINE)
 
 static void store(char *line, size_t count, const unsigned char *vector) {
     unsigned char value[FF_VECTOR]; /* a copy that the stores cannot alias stays in a register */
@@ -25,6 +28,6 @@ bool ff_kernel_portable(ff_kernel *kernel, size_t cache_bytes) {
     *kernel = (ff_kernel){.name = "portable",
                           .share_from = FF_SHARE_FROM,
                           .store = store,
-                          .zero = {zero, 4 * FF_LINE}};
+                          .zero = {zero, MEMSET_FROM}};
     return true;
 }

@@ -12,14 +12,15 @@
 
 /* How long a helper looks for the next fill before it parks. */
 #define SPIN_NANOSECONDS 20000
+#define SPINS_PER_CLOCK_READ 32 /* a read would delay seeing the fill */
 
 /* Fills count as back to back if the gap between them is no longer than a fill at this speed.
  * A longer gap means that the program uses each array, and wants it in its own core's cache. */
 #define GAP_BYTES_PER_NANOSECOND 256
 
-/* Taking helpers on and dropping them moves the arrays between caches, which a shorter streak does
- * not repay: sizes that vary ran at 0.8 times NumPy so, and 1.3 alone. After several such streaks
- * in a row, as an interrupt alone can cause one, the next is shared only from this length. */
+/* Starting and ending a shared streak moves the arrays between cores, which only a streak this long
+ * repays: sharing shorter ones takes sizes that vary from 1.3 to 0.8 times NumPy's speed. After
+ * several short streaks in a row (an interrupt can cause one), sharing waits for this length. */
 #define REPAYING_STREAK (128 * FF_MIB)
 #define MAX_SHORT_STREAKS 4
 
@@ -86,7 +87,7 @@ static bool spin_while(size_t mask, size_t value) {
 #ifdef FF_X86_64
         _mm_pause();
 #endif
-        if (turn % 32) continue;
+        if (turn % SPINS_PER_CLOCK_READ) continue;
         uint64_t now = ff_os_nanoseconds();
         if (!deadline) deadline = now + SPIN_NANOSECONDS;
         if (now >= deadline) return false;
@@ -185,6 +186,7 @@ static bool is_worth_sharing(size_t cost) {
         gap <= cost / GAP_BYTES_PER_NANOSECOND && (gap <= SPIN_NANOSECONDS || cost >= WAKE_FROM);
     if (!back_to_back && pool.streak >= WAKE_FROM)
         pool.short_streaks = pool.streak < REPAYING_STREAK ? pool.short_streaks + 1 : 0;
+    if (gap > PATIENCE_NANOSECONDS) pool.short_streaks = 0;
     pool.streak = back_to_back ? ff_min(pool.streak + cost, REPAYING_STREAK) : 0;
     size_t needed = pool.short_streaks < MAX_SHORT_STREAKS ? WAKE_FROM : REPAYING_STREAK;
     if (pool.streak < needed && cost < ff_max(WAKE_FROM, ff_active_kernel.cache_bytes))

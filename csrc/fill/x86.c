@@ -15,6 +15,9 @@
  * (247 against 181 for 16 MiB). */
 #define STRING_FROM (768 * FF_KIB)
 
+/* Zeroing whole lines beats string stores as soon as a fill is well past the cache. */
+#define ZERO_FROM_HALF_CACHES 3
+
 /* CPUID's extended features, and AMD's. The bits are in EBX. */
 #define FEATURES 7u
 #define AMD_FEATURES 0x80000008u
@@ -59,8 +62,7 @@ static void string(char *line, size_t count, const unsigned char *vector) {
 #endif
 }
 
-/* Sends no data to memory, and so doubles streaming's 40 GB/s on Zen 5. It beats string stores
- * as soon as a fill is well past the cache. */
+/* Sends no data to memory, and so doubles streaming's 40 GB/s on Zen 5. */
 FF_TARGET("clzero") static void zero(char *line, size_t count, const unsigned char *vector) {
     (void)vector;
     for (; count; count--, line += FF_LINE) _mm_clzero(line);
@@ -71,7 +73,7 @@ void ff_x86_add_special_lines(ff_kernel *kernel, size_t cache_bytes) {
     if (cpu_has(FEATURES, FAST_STRINGS_BIT))
         kernel->string = (ff_special_lines){string, STRING_FROM};
     if (cpu_has(AMD_FEATURES, CLZERO_BIT))
-        kernel->zero = (ff_special_lines){zero, cache_bytes + cache_bytes / 2};
+        kernel->zero = (ff_special_lines){zero, cache_bytes / 2 * ZERO_FROM_HALF_CACHES};
 }
 
 #endif

@@ -100,7 +100,8 @@ FASTFILL_HIDDEN fastfill_status fastfill_fill_strided(void *destination, int ndi
 
 FASTFILL_HIDDEN fastfill_stats fastfill_get_stats(void);
 
-/* Gives all cached memory back, and returns the byte count. */
+/* Gives all cached memory back, and returns the byte count. Where the system cannot fence other
+ * threads, as on macOS, each of those gives up its small blocks at its next free. */
 FASTFILL_HIDDEN size_t fastfill_trim(void);
 
 FASTFILL_HIDDEN fastfill_settings fastfill_get_settings(void);

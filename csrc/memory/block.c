@@ -10,6 +10,12 @@
 #define STAGGER_BYTES (22 * FF_LINE)
 #define STAGGER_RANGE (4 * FF_KIB - FF_LINE)
 
+/* A last huge page faults far faster than its small pages, and may waste one part in this many. */
+#define WASTE_SHARES 8
+
+#define MIN_ALIGN_SHIFT 6
+_Static_assert(1 << MIN_ALIGN_SHIFT == FASTFILL_MIN_ALIGN, "the shift gives the least alignment");
+
 bool ff_use_huge_pages = true;
 
 static char *base_of(ff_block *block) { return ff_data(block) - block->offset; }
@@ -21,7 +27,7 @@ static ff_block *write_header(char *base, size_t offset, size_t capacity, size_t
                         .offset = (uint32_t)offset,
                         .source = (uint8_t)source,
                         .size_class = FF_UNCLASSED,
-                        .align_shift = 6};
+                        .align_shift = MIN_ALIGN_SHIFT};
     while (ff_align_of(block) < align) block->align_shift++;
     return block;
 }
@@ -48,8 +54,7 @@ ff_block *ff_block_map(size_t size, size_t align, bool lazy) {
     bool huge = ff_use_huge_pages && !lazy;
     size_t offset = lazy || align >= page ? page : staggered_offset(align);
     size_t body = ff_round_up(offset + size + FF_RED_ZONE, page) - page;
-    /* A last huge page faults far faster than its small pages, if it wastes little. */
-    if (huge && ff_round_up(body, FF_HUGE_PAGE) - body <= body / 8)
+    if (huge && ff_round_up(body, FF_HUGE_PAGE) - body <= body / WASTE_SHARES)
         body = ff_round_up(body, FF_HUGE_PAGE);
     char *base = ff_os_map(page + body, huge ? FF_HUGE_PAGE : align);
     if (!base) return NULL;
@@ -100,6 +105,7 @@ bool ff_block_join(ff_block *block, ff_remnant remnant) {
 }
 
 ff_block *ff_block_from_remnant(ff_remnant remnant) {
+    ff_os_advise_huge_pages(remnant.start, remnant.length, false); /* for the header's sake */
     FF_ALLOW(remnant.start, FF_LINE);
     return write_header(remnant.start, FF_LINE, remnant.length - FF_LINE - FF_RED_ZONE, FF_LINE,
                         FF_MAPPED);

@@ -31,7 +31,7 @@ typedef struct ff_block {
         struct ff_block *next; /* while it is free */
         struct {               /* while it is live, what it owes to budgets */
             uint32_t excess;   /* bytes of generous fit, to the large cache */
-            uint32_t cleared;  /* bytes cleared on trust, to the large cache */
+            uint32_t cleared;  /* bytes cleared on trust, to density.c */
         };
         uint32_t mappings; /* likewise, for a lazy block */
     };
@@ -47,6 +47,9 @@ static inline size_t ff_align_of(const ff_block *block) { return (size_t)1 << bl
 
 /* What a block counts against the cache's limit. */
 static inline size_t ff_footprint(const ff_block *block) { return block->offset + block->capacity; }
+
+/* The spare bytes that a block may always have, so that nearby sizes reuse it. */
+static inline size_t ff_slack(size_t size) { return size / 4; }
 
 /* Sizes are rounded up in steps of a cache line or an eighth, whichever is more. */
 typedef struct ff_size_class {

@@ -6,28 +6,21 @@
 #include "ledger.h"
 #include "sanitizer.h"
 
+/* Keeps the linear searches short. As many blocks hold at least 64 MiB. */
 #define MAX_ENTRIES 256
 
 /* A block goes after this many ticks unused. Counting ticks spares each free a clock read. */
 #define TICK_MILLISECONDS 250
 #define LIFETIME_TICKS 4
 
-/* A miss evicts only to stay within this, so that a program with a few working sizes keeps a block
- * of each. glibc's heap holds on to as much. */
+/* A miss spares blocks that the new one cannot replace while the cache and the request, counted as
+ * at most half of this, are within it. A program with a few working sizes so keeps a block of each.
+ * glibc's heap holds on to as much. */
 #define UNCONTESTED_BYTES (64 * FF_MIB)
 
-/* A block may always exceed a request by a quarter. It may be up to twice as large while all
- * such excess together stays within this, which serves sizes that vary. */
+/* A block may be up to twice as large as a request while all such excess beyond ff_slack together
+ * stays within this, which serves sizes that vary. */
 #define MAX_EXCESS_BYTES (16 * FF_MIB)
-
-/* glibc too clears recycled blocks with stores below the first size, and keeps up to the second
- * for reuse. Within them, clearing on trust leaves zeros about as lazy as NumPy's. */
-#define TRUSTED_BELOW (32 * FF_MIB)
-#define MAX_TRUSTED_BYTES (64 * FF_MIB)
-
-/* Use is seen only when a block is freed. Each dense one vouches for this many further zeros,
- * so that a program that turns sparse and keeps its arrays soon gets lazy ones too. */
-#define ZEROS_PER_DENSE_FREE 4
 
 /* A block, or the remnant of one whose front is in use. */
 typedef struct entry {
@@ -40,8 +33,7 @@ typedef struct entry {
 static struct {
     entry entries[MAX_ENTRIES]; /* oldest first */
     size_t count, bytes;
-    size_t excess, cleared; /* the sums over live blocks */
-    size_t vouched;
+    size_t excess; /* the sum over live blocks */
     uint64_t cut_from_tick;
 } cache;
 
@@ -103,14 +95,15 @@ static bool ensure_decay(void) {
 
 void ff_large_cache_init(void) { ff_os_condition_init(&decay.interrupt); }
 
-/* The tightest fit, and of equals the latest, which is likeliest to be in the CPU's caches. */
-static size_t find(size_t size, size_t align, bool dense_zeros_only) {
+/* The tightest fit, and of equals the latest, which is likeliest to be in the CPU's caches. A fit
+ * within half of the slack ends the search. */
+static size_t find(size_t size, size_t align, ff_clearing clearing) {
     size_t best = cache.count, too_large = SIZE_MAX;
-    for (size_t i = cache.count; i-- > 0 && too_large > size + size / 8;) {
+    for (size_t i = cache.count; i-- > 0 && too_large > size + ff_slack(size) / 2;) {
         const entry *candidate = &cache.entries[i];
         if (candidate->capacity < size || candidate->capacity >= too_large ||
             ff_align_of(candidate->block) != align ||
-            (dense_zeros_only && !(candidate->block->history & FF_ZEROS_WERE_DENSE)))
+            (clearing == FF_ON_EVIDENCE && !ff_density_vouches_for(candidate->block)))
             continue;
         best = i;
         too_large = candidate->capacity;
@@ -118,24 +111,31 @@ static size_t find(size_t size, size_t align, bool dense_zeros_only) {
     return best;
 }
 
-static bool may_cut(size_t size) {
-    return FF_OS_UNMAPS_PARTS && size >= FF_MAPPED_FROM && decay.tick >= cache.cut_from_tick;
+/* Dense use of one size is no evidence about zeros of a much smaller one. */
+static bool may_cut(size_t size, ff_clearing clearing) {
+    return FF_OS_UNMAPS_PARTS && size >= FF_MAPPED_FROM && clearing != FF_ON_EVIDENCE &&
+           decay.tick >= cache.cut_from_tick;
 }
 
 /* A mapping that is too large lends its front, and its remnant stays. Sizes that vary then share
- * the same memory, as in a heap: a block for each power of two overflowed the CPU's cache, and ran
- * at 0.6 times NumPy. */
-static ff_block *take_entry(size_t index, size_t size) {
+ * the same memory, as in a heap. A block for each power of two overflows the CPU's cache: from 4 to
+ * 32 MiB that measures 0.6 times NumPy's speed. */
+static ff_block *take_entry(size_t index, size_t size, ff_clearing clearing) {
     entry *chosen = &cache.entries[index];
     ff_block *block = chosen->block;
-    if (block->capacity - size <= ff_max(size / 4, ff_min(size, MAX_EXCESS_BYTES - cache.excess))) {
+    size_t generous = ff_min(size, MAX_EXCESS_BYTES - cache.excess);
+    if (block->capacity - size <= ff_max(ff_slack(size), generous)) {
         remove_entry(index);
     } else {
-        ff_remnant remnant = may_cut(size) ? ff_block_cut(block, size) : (ff_remnant){NULL, 0};
+        if (!may_cut(size, clearing)) return NULL;
+        ff_remnant remnant = ff_block_cut(block, size);
         if (!remnant.length) return NULL;
         *chosen = (entry){.remnant = remnant, .freed_at = chosen->freed_at};
     }
     release_bytes(ff_footprint(block));
+    size_t excess = block->capacity - size;
+    cache.excess += block->excess = excess > ff_slack(size) ? (uint32_t)excess : 0;
+    ff_density_charge(block, size, clearing);
     return block;
 }
 
@@ -162,10 +162,11 @@ static size_t evict_remnants(ff_block **evicted) {
     return freed;
 }
 
-/* First to go is a smaller block whose requests the new one can serve too. */
-static void make_way(size_t size, ff_block **evicted) {
+/* First to go is a smaller block whose requests the new one can serve too. Those go down to half
+ * of its size, and a front must be large enough for a mapping. */
+static void make_way(size_t size, ff_clearing clearing, ff_block **evicted) {
     size_t freed = size >= FF_MAPPED_FROM ? evict_remnants(evicted) : 0;
-    size_t least = may_cut(size) ? ff_min(size / 2, FF_MAPPED_FROM) : size / 2;
+    size_t least = may_cut(size, clearing) ? ff_min(size / 2, 2 * FF_MAPPED_FROM) : size / 2;
     for (size_t i = 0; i < cache.count && !freed; i++) {
         size_t capacity = cache.entries[i].capacity;
         if (capacity < size && capacity > least) freed = evict(i, evicted);
@@ -177,20 +178,11 @@ static void make_way(size_t size, ff_block **evicted) {
 ff_block *ff_large_cache_take(size_t size, size_t align, bool *watched) {
     ff_block *evicted = NULL;
     ff_ledger_lock();
-    bool trusted = watched && size < TRUSTED_BELOW && cache.cleared + size <= MAX_TRUSTED_BYTES;
-    bool needs_evidence = watched && !trusted;
-    if (watched) *watched = needs_evidence;
-    size_t index =
-        needs_evidence && !cache.vouched ? cache.count : find(size, align, needs_evidence);
-    ff_block *block = index < cache.count ? take_entry(index, size) : NULL;
-    if (block) {
-        size_t excess = block->capacity - size;
-        cache.excess += block->excess = excess > size / 4 ? (uint32_t)excess : 0;
-        cache.cleared += block->cleared = trusted ? (uint32_t)size : 0;
-        cache.vouched -= needs_evidence;
-    } else {
-        make_way(size, &evicted);
-    }
+    ff_clearing clearing = watched ? ff_density_terms(size) : FF_NOT_LAZY;
+    if (watched) *watched = clearing == FF_ON_EVIDENCE;
+    size_t index = find(size, align, clearing);
+    ff_block *block = index < cache.count ? take_entry(index, size, clearing) : NULL;
+    if (!block) make_way(size, clearing, &evicted);
     ff_ledger_unlock();
     ff_block_destroy_all(evicted, false);
     return block;
@@ -199,18 +191,15 @@ ff_block *ff_large_cache_take(size_t size, size_t align, bool *watched) {
 void ff_large_cache_put(ff_block *block) {
     ff_block *evicted = NULL;
     size_t bytes = ff_footprint(block);
-    bool watched = block->history & FF_WATCHED, was_cleared = block->history & FF_ZEROS_WERE_DENSE;
-    bool dense = watched && ff_was_used_densely(ff_data(block), block->size, was_cleared);
-    if (watched) block->history = dense ? FF_ZEROS_WERE_DENSE : 0;
+    ff_use use = ff_density_inspect(block);
     FF_FORBID(ff_data(block), block->capacity);
 
     ff_ledger_lock();
     cache.excess -= block->excess;
-    cache.cleared -= block->cleared;
-    if (dense || (watched && was_cleared)) cache.vouched = dense ? ZEROS_PER_DENSE_FREE : 0;
+    ff_density_settle(block, use);
     /* Zeros that were barely used go back to the system, so that the next ones are lazy. */
-    bool kept = block->capacity > FF_SMALL_MAX && dense == watched && !decay.paused &&
-                bytes <= ff_ledger_room() + cache.bytes;
+    bool kept = block->capacity > FF_SMALL_MAX && (use == FF_UNWATCHED || use == FF_DENSE) &&
+                !decay.paused && bytes <= ff_ledger_room() + cache.bytes;
     while (kept && cache.count && (bytes > ff_ledger_room() || cache.count == MAX_ENTRIES))
         evict(0, &evicted);
     kept = kept && bytes <= ff_ledger_room() && ensure_decay();

@@ -15,6 +15,7 @@
 /* Making a mapping takes as long as writing this much of the tile. */
 #define MAPPING_COST_BYTES (4 * FF_KIB)
 
+/* The tile is written from a seed this long, in few calls, and the seed stays in the cache. */
 #define SEED_BYTES (64 * FF_KIB)
 
 static _Atomic size_t mappings;

@@ -91,7 +91,7 @@ void ff_pool_free_uncommon(ff_block *block) {
 /* The same block with room for `size`, perhaps at a new address; or NULL. */
 static ff_block *resize_without_copy(ff_block *block, size_t size) {
     size_t spare = block->capacity - size;
-    if (size <= block->capacity && spare <= ff_max(size / 4, FF_LINE)) {
+    if (size <= block->capacity && spare <= ff_max(ff_slack(size), FF_LINE)) {
         FF_ALLOW(ff_data(block), size);
         FF_FORBID(ff_data(block) + size, spare);
         return block;

@@ -24,7 +24,8 @@ typedef struct ff_thread_cache {
     struct ff_thread_cache *previous, *next;
 } ff_thread_cache;
 
-/* NULL until ff_thread_cache_create succeeds. Every function here accepts NULL. */
+/* NULL until ff_thread_cache_create succeeds. Taking, counting, reporting and making room accept
+ * NULL. */
 FF_INTERNAL extern _Thread_local ff_thread_cache *ff_own_cache;
 
 /* The first thread to allocate, usually the only one, gets a cache at a fixed address. Reaching a

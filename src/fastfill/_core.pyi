@@ -1,4 +1,4 @@
-from typing import Any, SupportsIndex, TypeVar, final, overload
+from typing import Any, Protocol, SupportsIndex, TypeVar, final, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,9 @@ identity = np.identity
 
 _Out = TypeVar("_Out")
 
+class _DaskArray(Protocol):
+    def __dask_graph__(self) -> object: ...
+
 VERSION: str
 KERNEL: str
 C_API: object
@@ -27,6 +30,9 @@ def trim() -> int: ...
 def configure(
     threads: int | None, cache_bytes: int | None, poison: bool | None
 ) -> tuple[int, int, bool]: ...
+def create_shard(
+    dtype: np.dtype[Any], contents: int, value: object, align: int, paging: int, shape: object
+) -> NDArray[Any]: ...
 def as_dtype(type_value: object) -> np.dtype[Any]: ...
 def fill_into(out: _Out, value: object) -> _Out: ...
 
@@ -55,6 +61,16 @@ def tensorflow_zeros(
 def tensorflow_zeros(
     shape: object,
     dtype: object = ...,
+    name: object = None,
+    layout: object = None,
+    *,
+    align: SupportsIndex = 64,
+    lazy: bool | None = None,
+) -> Any: ...
+@overload
+def tensorflow_zeros_like(
+    input: _DaskArray,
+    dtype: object = None,
     name: object = None,
     layout: object = None,
     *,

@@ -1,6 +1,5 @@
 /* Every kernel that this CPU has, the portable one included, against a byte-by-byte model. */
 #include "../../csrc/fill/kernel.h"
-#include "../../csrc/fill/workers.h"
 #include "check.h"
 
 #define GUARD 256

@@ -7,11 +7,12 @@ cdef extern from "fastfill_api.h":
     enum:
         FASTFILL_API_MAJOR
         FASTFILL_API_MINOR
+        FASTFILL_API_TYPES
     const char *FASTFILL_API_CAPSULE
 
     ctypedef struct FastFill_Table:
         uint32_t major, minor
-        PyObject *types[24]
+        PyObject *types[FASTFILL_API_TYPES]
         PyObject *(*refuse_type)(int) except NULL
         object (*empty)(int, const Py_ssize_t *, PyObject *)
         object (*zeros)(int, const Py_ssize_t *, PyObject *)

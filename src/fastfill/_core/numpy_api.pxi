@@ -91,10 +91,6 @@ cdef extern from *:
 
 cdef unsigned int TRACE_DOMAIN = np.lib.tracemalloc_domain
 
-# Shorter fills end sooner than the GIL could change hands.
-cdef enum:
-    RELEASE_GIL_FROM = 256 * 1024
-
 cdef object numpy_copyto = np.copyto, NUMPY_EMPTY_FUNCTION = np.empty
 cdef object ndarray_function = np.ndarray.__array_function__
 

@@ -45,17 +45,6 @@ cdef void handler_free(void *_context, void *block, size_t _unreliable_size) noe
     lib.fastfill_free(block)
 
 
-cdef inline void *allocate_filled(size_t count, const char *element, size_t element_size,
-                                  size_t align, lib.fastfill_paging paging) noexcept:
-    """Releases the GIL if there may be much to write."""
-    if count * element_size < RELEASE_GIL_FROM or (
-        element == NULL and paging == lib.FASTFILL_PAGING_AUTO
-    ):
-        return lib.fastfill_allocate_filled(count, element, element_size, align, paging)
-    with nogil:
-        return lib.fastfill_allocate_filled(count, element, element_size, align, paging)
-
-
 cdef object define_handler(PyDataMem_Handler *handler, Malloc malloc, Calloc calloc):
     strcpy(handler.name, b"fastfill")
     handler.version = 1

@@ -1,7 +1,5 @@
 # Which bytes of an element hold its value: records have gaps, and long doubles padding.
 
-from libc.stddef cimport ptrdiff_t
-
 # An x87 long double has 63 stored fraction bits, and takes 10 of its 12 or 16 bytes.
 cdef Py_ssize_t LONG_DOUBLE_BYTES = (
     10 if np.finfo(np.longdouble).nmant == 63 else sizeof(long double)
@@ -56,24 +54,6 @@ cdef list value_spans(cnp.dtype dtype, bint whole_numbers):
 
 cdef inline bint has_gaps(cnp.dtype dtype) except -1:
     return cnp.PyDataType_HASFIELDS(dtype) and value_spans(dtype, True) != [(0, dtype.itemsize)]
-
-
-cdef inline bint fill_elements(cnp.ndarray array, int ndim, Py_ssize_t offset, const char *element,
-                               size_t element_size) noexcept:
-    """Writes `element` at `offset` from each position on the first `ndim` axes.
-
-    Writes nothing and returns False if the positions may overlap in part.
-    """
-    cdef char *start = array.data + offset
-    cdef const ptrdiff_t *dims = <const ptrdiff_t *>array.shape
-    cdef const ptrdiff_t *strides = <const ptrdiff_t *>array.strides
-    cdef size_t nbytes = element_size
-    for axis in range(ndim):
-        nbytes *= dims[axis]
-    if nbytes < RELEASE_GIL_FROM:
-        return not lib.fastfill_fill_strided(start, ndim, dims, strides, element, element_size)
-    with nogil:
-        return not lib.fastfill_fill_strided(start, ndim, dims, strides, element, element_size)
 
 
 cdef int clear_padding(cnp.ndarray array) except -1:

@@ -18,6 +18,7 @@
 #define FASTFILL_API_MAJOR 1
 #define FASTFILL_API_MINOR 0
 #define FASTFILL_API_CAPSULE "fastfill._C_API"
+#define FASTFILL_API_TYPES 24 /* NumPy's built-in type numbers are below this */
 
 #ifdef __cplusplus
 extern "C" {
@@ -27,7 +28,7 @@ typedef struct FastFill_Table {
     uint32_t major, minor;
 
     /* Version 1.0 */
-    PyObject *types[24]; /* by type number, or NULL */
+    PyObject *types[FASTFILL_API_TYPES]; /* by type number, or NULL */
     PyObject *(*refuse_type)(int);
     PyObject *(*empty)(int, const Py_ssize_t *, PyObject *);
     PyObject *(*zeros)(int, const Py_ssize_t *, PyObject *);
@@ -71,14 +72,16 @@ static inline int FastFill_Import(void) {
 /* With the GIL (in a free-threaded build, an attached thread state)
  *
  * Long fills release the GIL while they run. Object arguments are borrowed. An array is returned
- * as a new reference: an exact, writable ndarray that owns its 64-byte aligned data. On failure
- * the result is NULL, with the exception that fastfill.numpy would raise. A NULL argument passes
- * its exception on, so calls can be nested. `dtype` is anything that numpy.dtype accepts. */
+ * as a new reference: an exact, writable ndarray that owns its data, which is 64-byte aligned
+ * unless the elements hold references or have no bytes. On failure the result is NULL, with the
+ * exception that fastfill.numpy would raise. A NULL argument passes its exception on, so calls can
+ * be nested. `dtype` is anything that numpy.dtype accepts. */
 
 /* A borrowed reference, valid for ever, to the dtype with a numeric, Boolean or object type
  * number such as NPY_FLOAT32. */
 static inline PyObject *FastFill_Type(int type_number) {
-    PyObject *dtype = (unsigned)type_number < 24 ? FastFill_table->types[type_number] : NULL;
+    PyObject *dtype =
+        (unsigned)type_number < FASTFILL_API_TYPES ? FastFill_table->types[type_number] : NULL;
     return dtype ? dtype : FastFill_table->refuse_type(type_number);
 }
 
