@@ -1,4 +1,4 @@
-"""Times fastfill beside its rivals. Ratios are the rival's time over ours; `!` marks a miss."""
+"""Times fastfill beside its rivals."""
 
 import argparse
 import os
@@ -59,7 +59,7 @@ def run_case(bench: Bench, report: Report, case: cases.Case) -> None:
     met = ratio >= (case.floor or 0) or ours["wall"] - theirs["wall"] <= case.margin > 0
     detail = size_label(case.nbytes) if case.nbytes else case.setup if len(case.setup) < 70 else ""
     text = f"{case.interface} {case.statement}  {detail}  {costs(theirs, ours)}"
-    report.add(case.row, ratio, met, text)
+    report.add(case.row, ratio, met, text + (f"  rival: {case.baseline}" if case.baseline else ""))
 
 
 def run_peers(bench: Bench, report: Report, plot: Path | None) -> None:
@@ -147,6 +147,8 @@ def main() -> None:
         parser.error(f"unknown sections: {', '.join(unknown)}")
     chosen, table, report = options.sections or sections, cases.table(options.seed), Report()
     print(f"{machine()}; seed {options.seed}")
+    print("A ratio is the rival's time over ours; `!` marks one under its floor, the least that")
+    print("cases.py accepts. Costs read rival/ours. The rival is NumPy's same call, unless named.")
     with tempfile.TemporaryDirectory() as directory:
         if {"c", "limit"} & set(chosen) or options.plot:
             build_native(directory)

@@ -98,6 +98,10 @@ def test_graph_for_many_shards_is_small():
         (lambda: create_mesh([("x", 2), ("x", 3)]), ValueError, "repeated"),
         (lambda: create_mesh([("x", 0)]), ValueError, "positive"),
         (lambda: create_mesh([("x", 2.0)]), TypeError, "integer"),
+        (lambda: create_mesh(("x", 2)), TypeError, "pairs"),
+        (lambda: Layout(MESH, ["x"]), TypeError, "mesh must be a Mesh"),
+        (lambda: XY.num_shards(5), ValueError, "axis 5 is out of range"),
+        (lambda: ff.fill_into(ff.ones([4, 6], layout=XY), 7), TypeError, "must be an ndarray"),
     ],
 )
 def test_errors(call, error, message):

@@ -176,6 +176,9 @@ def test_fill_takes_one_value_and_casts_as_numpy():
         tf.fill([2], 10**400, dtype=tf.uint8)
     with pytest.raises(TypeError, match="value must hold text"):
         tf.fill([2], 1, dtype=tf.string)
+    for dtype in (tf.int32, np.float64, float):  # where numpy.full takes it
+        with pytest.raises(TypeError, match="pass a dtype as dtype="):
+            tf.fill([2], 1.5, dtype)
     for value in ([7, 8], [[7]], []):
         with pytest.raises(ValueError, match="value must be a scalar"):
             tf.fill([2], value)

@@ -18,7 +18,10 @@ UNSHARDED = "unsharded"
 MeshDims = Mapping[str, SupportsIndex] | Iterable[tuple[str, SupportsIndex]]
 
 
-def _read_dim(name: str, size: SupportsIndex) -> tuple[str, int]:
+def _read_dim(pair: object) -> tuple[str, int]:
+    if not isinstance(pair, (tuple, list)) or len(pair) != 2:
+        raise TypeError(f"mesh_dims must hold (name, size) pairs, not {pair!r}")
+    name, size = pair
     if not isinstance(name, str):
         raise TypeError(f"a mesh dimension's name must be a string, not {name!r}")
     if name in ("", UNSHARDED):
@@ -30,6 +33,12 @@ def _read_dim(name: str, size: SupportsIndex) -> tuple[str, int]:
     return name, operator.index(size)
 
 
+def _checked_axis(axis: int, rank: int) -> int:
+    if not -rank <= axis < rank:
+        raise ValueError(f"axis {axis} is out of range for rank {rank}")
+    return axis
+
+
 @dataclass(frozen=True, init=False)
 class Mesh:
     """Named dimensions with sizes. It holds no devices: Dask's scheduler places the shards."""
@@ -39,7 +48,7 @@ class Mesh:
 
     def __init__(self, mesh_dims: MeshDims, mesh_name: str = "") -> None:
         pairs = mesh_dims.items() if isinstance(mesh_dims, Mapping) else mesh_dims
-        object.__setattr__(self, "dims", tuple(_read_dim(name, size) for name, size in pairs))
+        object.__setattr__(self, "dims", tuple(map(_read_dim, pairs)))
         object.__setattr__(self, "name", mesh_name)
         if len(set(self.dim_names)) < len(self.dims):
             raise ValueError(f"a mesh dimension is repeated in {self.dim_names}")
@@ -79,14 +88,14 @@ class Layout:
     mesh: Mesh
 
     def __init__(self, sharding_specs: Iterable[str], mesh: Mesh) -> None:
+        if not hasattr(mesh, "dim_size"):
+            raise TypeError(f"mesh must be a Mesh, not {mesh!r}")
         specs = tuple(sharding_specs)
         if isinstance(sharding_specs, str) or not all(isinstance(spec, str) for spec in specs):
             raise TypeError(
                 "sharding_specs must be a list of mesh dimension names or UNSHARDED, "
                 f"not {sharding_specs!r}"
             )
-        if not hasattr(mesh, "dim_size"):
-            raise TypeError(f"mesh must be a Mesh, not {mesh!r}")
         for spec in specs:
             if spec != UNSHARDED:
                 mesh.dim_size(spec)
@@ -105,10 +114,8 @@ class Layout:
     @classmethod
     def batch_sharded(cls, mesh: Mesh, batch_dim: str, rank: int, axis: int = 0) -> "Layout":
         """Only `axis` is cut, along `batch_dim`."""
-        if not -rank <= axis < rank:
-            raise ValueError(f"axis {axis} is out of range for rank {rank}")
         specs = [UNSHARDED] * rank
-        specs[axis] = batch_dim
+        specs[_checked_axis(axis, rank)] = batch_dim
         return cls(specs, mesh)
 
     @classmethod
@@ -126,7 +133,7 @@ class Layout:
 
     def num_shards(self, idx: int) -> int:
         """How many parts an axis is cut into."""
-        spec = self._specs[idx]
+        spec = self._specs[_checked_axis(idx, self.rank)]
         return 1 if spec == UNSHARDED else self.mesh.dim_size(spec)
 
     def is_fully_replicated(self) -> bool:

@@ -151,5 +151,6 @@ int main(int argc, char **argv) {
         if (elapsed >= next_report || elapsed >= seconds) report_memory(elapsed);
         if (elapsed >= next_report) next_report += 60;
     }
+    fastfill_set_threads(1); /* joins idle helpers, so that any thread left is a leak */
     return 0;
 }

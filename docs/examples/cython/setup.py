@@ -4,4 +4,4 @@ from setuptools import Extension, setup
 import fastfill
 
 extension = Extension("heat", ["heat.pyx"], include_dirs=[fastfill.get_include()])
-setup(py_modules=[], ext_modules=cythonize([extension]))
+setup(py_modules=[], ext_modules=cythonize([extension], build_dir="build"))

@@ -91,9 +91,9 @@ cdef int fill_from_source(cnp.ndarray target, source) except -1:
 
 
 cdef int fill_existing(out, value) except -1:
-    if overrides_numpy(out):
-        if cnp.PyArray_Check(out):  # a trial, so that an error leaves `out` unchanged
-            numpy_copyto(out.copy(), value, casting="unsafe")
+    # Only an ndarray: on a duck array such as Dask's, `copyto` may fill a temporary.
+    if cnp.PyArray_Check(out) and overrides_numpy(out):
+        numpy_copyto(out.copy(), value, casting="unsafe")  # so that an error changes nothing
         numpy_copyto(out, value, casting="unsafe")
         return 0
     cdef cnp.ndarray target = as_target(out, value)

@@ -71,6 +71,12 @@ cdef inline object create_filled(const Arguments *arguments):
     cdef cnp.dtype dtype
     read_options(arguments, &request)
     read_shape(<object>arguments.first, &request, "dims")
+    if is_given(arguments.name) and (
+        is_dtype(arguments.name) or isinstance(<object>arguments.name, type)
+    ):
+        raise TypeError(
+            f"name must be text, not {<object>arguments.name!r}; pass a dtype as dtype="
+        )
     value = <object>arguments.value
     if is_given(arguments.dtype):
         dtype = read_tensorflow_dtype(arguments.dtype)
