@@ -29,11 +29,12 @@ cdef bint repeat_row(cnp.ndarray target, cnp.ndarray row) except -1:
     """Copies `row` along the leading axes, but not the gaps in records. False if it cannot."""
     cdef int leading = target.ndim - row.ndim
     cdef Py_ssize_t start, stop
-    if not has_gaps(target.descr):
+    spans = spans_around_gaps(target.descr)
+    if spans is None:
         return fill_elements(target, leading, 0, row.data, cnp.PyArray_NBYTES(row))
     if row.ndim:
         return False
-    for start, stop in value_spans(target.descr, True):
+    for start, stop in spans:
         if not fill_elements(target, leading, start, row.data + start, stop - start):
             return False
     return True
@@ -41,7 +42,7 @@ cdef bint repeat_row(cnp.ndarray target, cnp.ndarray row) except -1:
 
 cdef int copy_fields(cnp.ndarray target, cnp.ndarray source) except -1:
     """Copies records of one dtype without their gaps, which NumPy writes from version 2.5."""
-    if not has_gaps(target.descr):
+    if spans_around_gaps(target.descr) is None:
         return PyArray_CopyInto(target, source)
     for name in field_names(target.descr):
         copy_fields(target[name], source[name])
@@ -83,7 +84,7 @@ cdef int fill_from_source(cnp.ndarray target, source) except -1:
             )
         else:
             source = cast_source(source, 0, NULL, dtype)
-    if not has_gaps(dtype):
+    if spans_around_gaps(dtype) is None:
         return copy_source(target, source)
     if np.may_share_memory(target, source):  # one field could overwrite the source of the next
         source = source.copy()

@@ -52,8 +52,12 @@ cdef list value_spans(cnp.dtype dtype, bint whole_numbers):
     return spans
 
 
-cdef inline bint has_gaps(cnp.dtype dtype) except -1:
-    return cnp.PyDataType_HASFIELDS(dtype) and value_spans(dtype, True) != [(0, dtype.itemsize)]
+cdef list spans_around_gaps(cnp.dtype dtype):
+    """The stretches that a record's fields take, or None if the element has no gaps."""
+    if not cnp.PyDataType_HASFIELDS(dtype):
+        return None
+    spans = value_spans(dtype, True)
+    return None if spans == [(0, dtype.itemsize)] else spans
 
 
 cdef int clear_padding(cnp.ndarray array) except -1:
