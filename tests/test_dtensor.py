@@ -109,6 +109,12 @@ def test_errors(call, error, message):
         call()
 
 
+@pytest.mark.skipif(np.lib.NumpyVersion(np.__version__) < "2.1.0", reason="numpy.full wraps it")
+def test_value_out_of_range_is_refused():
+    with pytest.raises(OverflowError, match="300"):
+        ff.fill([4, 6], 300, layout=XY, dtype=ff.uint8)
+
+
 def test_missing_dask_names_the_extra():
     program = """
         sys.modules["dask"] = None

@@ -69,6 +69,8 @@ def test_client(include, tmp_path):
         raises(ValueError, "negative", client.create, -1, 3, "f4", 0)
         raises(ValueError, "too big", client.create, 2**62, 2**62, "f4", 0)
         raises(OverflowError, "too large", client.create, 2, 3, "f8", 10**400)
+        if np.lib.NumpyVersion(np.__version__) >= "2.1.0":  # before, numpy.full wraps it
+            raises(OverflowError, "300", client.create, 2, 3, "u1", 300)
         raises(ValueError, "ndim", client.zeros_by_number, 65, 1)
         raises(ValueError, "999", client.zeros_by_number, 2, 999)
         raises(ValueError, "read-only", client.fill_into, b"x", 1)

@@ -174,6 +174,9 @@ def test_fill_takes_one_value_and_casts_as_numpy():
     assert np.isnan(tf.fill([2], None, dtype=float)).all()
     with pytest.raises(OverflowError):
         tf.fill([2], 10**400, dtype=tf.uint8)
+    if np.lib.NumpyVersion(np.__version__) >= "2.1.0":  # before, numpy.full wraps it
+        with pytest.raises(OverflowError):
+            tf.fill([2], 300, dtype=tf.uint8)
     with pytest.raises(TypeError, match="value must hold text"):
         tf.fill([2], 1, dtype=tf.string)
     for dtype in (tf.int32, np.float64, float):  # where numpy.full takes it
