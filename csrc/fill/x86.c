@@ -70,10 +70,11 @@ FF_TARGET("clzero") static void zero(char *line, size_t count, const unsigned ch
 }
 
 void ff_x86_add_special_lines(ff_kernel *kernel, size_t cache_bytes) {
-    if (cpu_has(FEATURES, FAST_STRINGS_BIT))
+    bool is_zen = cpu_has(AMD_FEATURES, CLZERO_BIT);
+    if (is_zen) kernel->zero = (ff_special_lines){zero, cache_bytes / 2 * ZERO_FROM_HALF_CACHES};
+    /* On Zen 3, the last without AVX-512, string stores trail AVX2's at every size. */
+    if (cpu_has(FEATURES, FAST_STRINGS_BIT) && (!is_zen || ff_x86_has_avx512()))
         kernel->string = (ff_special_lines){string, STRING_FROM};
-    if (cpu_has(AMD_FEATURES, CLZERO_BIT))
-        kernel->zero = (ff_special_lines){zero, cache_bytes / 2 * ZERO_FROM_HALF_CACHES};
 }
 
 #endif

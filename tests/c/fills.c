@@ -33,6 +33,8 @@ static void check_short_fills(void) {
         for (size_t i = 0; i < COUNT(sizes); i++)
             for (size_t count = 0; count * sizes[i] < 10 * FF_LINE; count += 1 + count / 160)
                 check_fill(offset, count, sizes[i], count % 7 ? RANDOM : ZERO);
+    for (size_t lines = 10; lines < 700; lines++) /* each way that a loop can divide them */
+        check_fill(0, lines * FF_LINE / 16, 16, RANDOM);
 }
 
 static void check_thresholds(void) {
