@@ -33,6 +33,10 @@ def test_stress_with_forks(tmp_path):
     assert "allocations" in run([build("stress", tmp_path), 2, 8, "fork"]).stdout
 
 
+def test_shared_loops_end_however_threads_are_delayed(tmp_path):
+    assert "each chunk ran once" in run([build("workers", tmp_path)]).stdout
+
+
 def test_each_system_call_may_fail(tmp_path):
     assert "pthread_create" in run([build("faults", tmp_path)]).stdout
 

@@ -19,9 +19,10 @@ typedef struct ff_stencil {
     unsigned char written[FF_MAX_STENCIL_STRIDE + FF_LINE]; /* 0xFF in elements, 0 between */
 } ff_stencil;
 
-/* Meeting even a spinning helper takes 0.5 to 2.4 us, which a fill repays from about 4 us. That is
- * this size with Zen 3's 32-byte stores, where 264 KiB was at times slower on two threads. */
-#define FF_SHARE_FROM (384 * FF_KIB)
+/* A thread's least part of a fill. Meeting a spinning helper takes 0.4 us within a core complex of
+ * Zen 3 and 0.9 across two, where two parts of 100 KB are no quicker than one of 200. */
+#define FF_MIN_PART (128 * FF_KIB)
+#define FF_SHARE_FROM (2 * FF_MIN_PART)
 
 /* A loop that beats the plain one in fills of at least `from` bytes. */
 typedef struct ff_special_lines {

@@ -1,7 +1,6 @@
 #include "workers.h"
 
 #include "../os/os.h"
-#include "kernel.h"
 
 #ifdef FF_X86_64
 #include <emmintrin.h>
@@ -29,28 +28,27 @@
 #define PATIENCE_MILLISECONDS 1000
 #define PATIENCE_NANOSECONDS (PATIENCE_MILLISECONDS * UINT64_C(1000000))
 
-/* The fields of `job.state`. */
-enum { HELPING_MASK = 0xFF, OPEN = 0x100, CALLER_WAITS = 0x200, GENERATION_SHIFT = 10 };
+/* The caller posts a portion and may take it back. Once its helper is WORKING, only that helper
+ * makes it IDLE again. */
+enum { IDLE, PARKED, POSTED, WORKING, AWAITED };
 
-/* Each thread starts on the same part of every fill, which is likely still in its cache. */
+/* Each thread starts on the same part of every fill, which is likely still in its cache. All that
+ * a helper needs is in its own line: each other one that changes hands adds 50 to 200 ns. */
 typedef struct portion {
-    _Alignas(2 * FF_LINE) _Atomic size_t next;
+    _Alignas(2 * FF_LINE) _Atomic unsigned state;
+    _Atomic size_t next;
     size_t end;
-    _Atomic bool attended;
-} portion;
-
-static struct {
-    _Alignas(2 * FF_LINE) _Atomic size_t state;
     ff_task *task;
     void *context;
     size_t threads;
-    portion portions[FF_MAX_THREADS];
-} job;
+    bool assists; /* goes on to the other portions */
+} portion;
+
+static portion portions[FF_MAX_THREADS];
 
 static struct {
     ff_mutex mutex;
     ff_condition job_posted, helpers_left;
-    _Atomic bool occupied;
     _Atomic bool closing; /* set by the owner, or by a helper that has waited too long */
 } parking = {.mutex = FF_MUTEX_INIT};
 
@@ -69,21 +67,25 @@ static _Atomic bool pausing;
 _Atomic size_t ff_thread_limit = 1;
 
 static void work(size_t own) {
-    FF_STORE(job.portions[own].attended, true);
-    for (size_t i = 0; i < job.threads; i++) {
-        portion *part = &job.portions[(own + i) % job.threads];
+    const portion *job = &portions[own];
+    for (size_t i = 0; i < (job->assists ? job->threads : 1); i++) {
+        portion *part = &portions[(own + i) % job->threads];
         /* A thread at work keeps its last chunk: moving it between caches takes longer. */
-        while (FF_LOAD(part->next) + (i && FF_LOAD(part->attended)) < part->end) {
+        while (FF_LOAD(part->next) + (i && FF_LOAD(part->state) != POSTED) < part->end) {
             size_t chunk = atomic_fetch_add_explicit(&part->next, 1, memory_order_relaxed);
-            if (chunk < part->end) job.task(job.context, chunk, chunk + 1);
+            if (chunk < part->end) job->task(job->context, chunk, chunk + 1);
         }
     }
 }
 
-/* Spins until the masked state differs from `value`. False if that takes too long. */
-static bool spin_while(size_t mask, size_t value) {
+static bool advance(portion *part, unsigned from, unsigned to) {
+    return atomic_compare_exchange_strong(&part->state, &from, to);
+}
+
+/* Spins until the portion leaves `state`. False if that takes too long. */
+static bool spin_while(portion *part, unsigned state) {
     uint64_t deadline = 0;
-    for (unsigned turn = 1; (atomic_load(&job.state) & mask) == value; turn++) {
+    for (unsigned turn = 1; atomic_load(&part->state) == state; turn++) {
 #ifdef FF_X86_64
         _mm_pause();
 #endif
@@ -101,12 +103,12 @@ static void wake(ff_condition *condition) {
     ff_os_wake_all(condition);
 }
 
-static void park_while(size_t mask, size_t value) {
+/* Returns at a wake-up even if its fill is over, as the next may be only microseconds away. */
+static void park(portion *own) {
     uint64_t deadline = ff_os_nanoseconds() + PATIENCE_NANOSECONDS;
     ff_os_lock(&parking.mutex);
-    for (;;) {
-        atomic_store(&parking.occupied, true);
-        if ((atomic_load(&job.state) & mask) != value || atomic_load(&parking.closing)) break;
+    advance(own, IDLE, PARKED);
+    while (atomic_load(&own->state) == PARKED && !atomic_load(&parking.closing)) {
         ff_os_wait_for(&parking.job_posted, &parking.mutex, PATIENCE_MILLISECONDS);
         if (ff_os_nanoseconds() >= deadline) atomic_store(&parking.closing, true);
     }
@@ -114,16 +116,14 @@ static void park_while(size_t mask, size_t value) {
 }
 
 static void help(void *argument) {
-    const size_t generation_mask = SIZE_MAX << GENERATION_SHIFT;
+    portion *own = argument;
     while (!atomic_load(&parking.closing)) {
-        size_t state = atomic_load(&job.state);
-        while ((state & OPEN) && !atomic_compare_exchange_weak(&job.state, &state, state + 1)) {}
-        if (state & OPEN) {
-            work((size_t)(uintptr_t)argument);
-            if (atomic_fetch_sub(&job.state, 1) & CALLER_WAITS) wake(&parking.helpers_left);
+        if (!spin_while(own, IDLE)) {
+            park(own);
+        } else if (advance(own, POSTED, WORKING)) {
+            work((size_t)(own - portions));
+            if (atomic_exchange(&own->state, IDLE) == AWAITED) wake(&parking.helpers_left);
         }
-        size_t done = state & generation_mask;
-        if (!spin_while(generation_mask, done)) park_while(generation_mask, done);
     }
 }
 
@@ -135,53 +135,57 @@ static void dismiss(void) {
     pool.next_hire = 0;
 }
 
-/* Affinity is read here because worker processes often narrow it after start-up. */
-static void hire(uint64_t now) {
+/* Returns how many threads there are for these chunks, the caller included. Affinity is read here
+ * because worker processes often narrow it after start-up. */
+static size_t hire(size_t chunks, uint64_t now) {
     if (FF_LOAD(parking.closing)) dismiss();
-    if (pool.helper_count + 1 >= FF_LOAD(ff_thread_limit) || now < pool.next_hire) return;
-    pool.next_hire = now + PATIENCE_NANOSECONDS;
-    size_t wanted = ff_min(FF_LOAD(ff_thread_limit), ff_os_cpu_count()) - 1;
-    for (; pool.helper_count < wanted; pool.helper_count++) {
+    size_t wanted = ff_min(FF_LOAD(ff_thread_limit), chunks) - 1;
+    if (pool.helper_count >= wanted || now < pool.next_hire)
+        return ff_min(pool.helper_count, wanted) + 1;
+    size_t allowed = ff_min(wanted, ff_os_cpu_count() - 1);
+    for (; pool.helper_count < allowed; pool.helper_count++) {
         ff_thread *helper = &pool.helpers[pool.helper_count];
+        portion *part = &portions[pool.helper_count + 1];
+        FF_STORE(part->state, IDLE); /* its last helper may have ended while parked */
         helper->run = help;
-        helper->argument = (void *)(uintptr_t)(pool.helper_count + 1);
-        if (!ff_os_thread_start(helper)) return;
+        helper->argument = part;
+        if (!ff_os_thread_start(helper)) break;
     }
+    if (pool.helper_count < wanted) pool.next_hire = now + PATIENCE_NANOSECONDS;
+    return pool.helper_count + 1;
 }
 
-static void post(ff_task *task, void *context, size_t chunks) {
-    job.task = task;
-    job.context = context;
-    job.threads = pool.helper_count + 1;
-    for (size_t i = 0; i < job.threads; i++) {
-        FF_STORE(job.portions[i].next, chunks * i / job.threads);
-        FF_STORE(job.portions[i].attended, false);
-        job.portions[i].end = chunks * (i + 1) / job.threads;
+static void post(ff_task *task, void *context, size_t chunks, size_t threads) {
+    for (size_t i = 0; i < threads; i++) {
+        portion *part = &portions[i];
+        FF_STORE(part->next, chunks * i / threads);
+        part->end = chunks * (i + 1) / threads;
+        part->task = task;
+        part->context = context;
+        part->threads = threads;
+        part->assists = !i || chunks > threads;
     }
-    size_t generation = (FF_LOAD(job.state) >> GENERATION_SHIFT) + 1;
-    atomic_store(&job.state, generation << GENERATION_SHIFT | OPEN);
-    if (atomic_load(&parking.occupied) && atomic_exchange(&parking.occupied, false))
-        wake(&parking.job_posted);
+    bool any_parked = false;
+    for (size_t i = 1; i < threads; i++)
+        any_parked |= atomic_exchange(&portions[i].state, POSTED) == PARKED;
+    if (any_parked) wake(&parking.job_posted);
 }
 
-/* Shuts out latecomers and waits for the helpers that are still in a chunk. */
-static void finish(void) {
-    size_t helping = atomic_fetch_and(&job.state, ~(size_t)OPEN) & HELPING_MASK;
-    while (helping && spin_while(HELPING_MASK, helping))
-        helping = atomic_load(&job.state) & HELPING_MASK;
-    if (!helping) return;
-
+/* Shuts out a latecomer, or waits for a helper that is still in a chunk. */
+static void finish(portion *part) {
+    if (atomic_load(&part->state) == POSTED && advance(part, POSTED, IDLE)) return;
+    if (spin_while(part, WORKING)) return;
     ff_os_lock(&parking.mutex);
-    while (atomic_fetch_or(&job.state, CALLER_WAITS) & HELPING_MASK)
-        ff_os_wait(&parking.helpers_left, &parking.mutex);
+    advance(part, WORKING, AWAITED);
+    while (atomic_load(&part->state) == AWAITED) ff_os_wait(&parking.helpers_left, &parking.mutex);
     ff_os_unlock(&parking.mutex);
 }
 
 /* A lone fill that fits the cache is not shared, as its user would then fetch half of it from
  * another core: between the core complexes of an EPYC, 16 MiB of zeros and `+= 1` took 402 us so,
  * and 305 alone. */
-static bool is_worth_sharing(size_t cost) {
-    uint64_t now = ff_os_nanoseconds(), gap = now - pool.last_end;
+static bool is_worth_sharing(size_t cost, uint64_t now) {
+    uint64_t gap = now - pool.last_end;
     bool back_to_back =
         gap <= cost / GAP_BYTES_PER_NANOSECOND && (gap <= SPIN_NANOSECONDS || cost >= WAKE_FROM);
     if (!back_to_back && pool.streak >= WAKE_FROM)
@@ -189,10 +193,7 @@ static bool is_worth_sharing(size_t cost) {
     if (gap > PATIENCE_NANOSECONDS) pool.short_streaks = 0;
     pool.streak = back_to_back ? ff_min(pool.streak + cost, REPAYING_STREAK) : 0;
     size_t needed = pool.short_streaks < MAX_SHORT_STREAKS ? WAKE_FROM : REPAYING_STREAK;
-    if (pool.streak < needed && cost < ff_max(WAKE_FROM, ff_active_kernel.cache_bytes))
-        return false;
-    hire(now);
-    return pool.helper_count > 0;
+    return pool.streak >= needed || cost >= ff_max(WAKE_FROM, ff_active_kernel.cache_bytes);
 }
 
 void ff_share(ff_task *task, void *context, size_t chunks, size_t cost) {
@@ -201,10 +202,12 @@ void ff_share(ff_task *task, void *context, size_t chunks, size_t cost) {
         task(context, 0, chunks);
         return;
     }
-    if (is_worth_sharing(cost)) {
-        post(task, context, chunks);
+    uint64_t now = ff_os_nanoseconds();
+    size_t threads = is_worth_sharing(cost, now) ? hire(chunks, now) : 1;
+    if (threads > 1) {
+        post(task, context, chunks, threads);
         work(0);
-        finish();
+        for (size_t i = 1; i < threads; i++) finish(&portions[i]);
     } else {
         task(context, 0, chunks);
     }

@@ -2,7 +2,7 @@
 #ifndef FF_WORKERS_H
 #define FF_WORKERS_H
 
-#include "../common.h"
+#include "kernel.h"
 
 /* A few cores saturate memory; more would only take time from the rest of the program. */
 #define FF_MAX_THREADS ((size_t)8)
@@ -10,9 +10,14 @@
 /* Does chunks `first` to `end`, the last excluded. */
 typedef void ff_task(void *context, size_t first, size_t end);
 
-/* Enough chunks to even out the threads, in a number that they can share equally. */
+/* The most threads in one fill, from 1 to FF_MAX_THREADS. Set it only while paused. */
+FF_INTERNAL extern _Atomic size_t ff_thread_limit;
+
+/* A number that the threads can share equally. Claiming a chunk waits for the last one's stores,
+ * so there are only as many as keep a slow thread from delaying a long fill. */
 static inline size_t ff_chunk_count(size_t cost) {
-    return ff_round_up(cost / FF_HUGE_PAGE + 1, FF_MAX_THREADS);
+    size_t threads = ff_min(FF_LOAD(ff_thread_limit), ff_max(cost / FF_MIN_PART, 1));
+    return (cost / FF_HUGE_PAGE / threads + 1) * threads;
 }
 
 /* Does every chunk once. `cost` is the size of a plain fill that takes as long. Any number of
@@ -25,8 +30,5 @@ FF_INTERNAL void ff_workers_init(void);
  * the same thread resumes, and helpers start again on the next need. One thread at a time. */
 FF_INTERNAL void ff_workers_pause(void);
 FF_INTERNAL void ff_workers_resume(void);
-
-/* The most threads in one fill, from 1 to FF_MAX_THREADS. Set it only while paused. */
-FF_INTERNAL extern _Atomic size_t ff_thread_limit;
 
 #endif

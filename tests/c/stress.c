@@ -3,19 +3,11 @@
 #define _GNU_SOURCE
 #include "../../csrc/os/os.h"
 #include "check.h"
+#include "four_cpus.h"
 
 #ifdef __linux__
-#include <sched.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-/* Stands in for the C library's, so that the pool starts several helpers on a small machine. */
-int sched_getaffinity(pid_t process, size_t size, cpu_set_t *set) {
-    (void)process;
-    CPU_ZERO_S(size, set);
-    for (size_t cpu = 0; cpu < 4; cpu++) CPU_SET_S(cpu, size, set);
-    return 0;
-}
 #endif
 
 #define MAX_THREADS 16
