@@ -30,16 +30,21 @@ static bool is_used(const char *window, size_t size, bool resident) {
            (window[0] || memcmp(window, window + 1, size - 1) != 0);
 }
 
-/* `resident` says that reading the block cannot fault. */
+static size_t draw(uint64_t *random, size_t bound) {
+    *random = *random * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return (size_t)((*random >> 16) % bound);
+}
+
+/* `resident` says that reading the block cannot fault. Otherwise each sample is a system call, so
+ * an unused first one settles it: a dense block that is misjudged costs one more fresh mapping. */
 static bool was_used_densely(const char *data, size_t size, bool resident) {
     size_t stretch = size / SAMPLES, window = ff_min(stretch / 2, WINDOW_BYTES);
     if (!window) return false;
     uint64_t random = ff_os_nanoseconds(); /* fixed places could fall in step with sparse writes */
-    for (size_t i = 0, unused = 0; i < SAMPLES; i++) {
-        random = random * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-        size_t offset = i * stretch + (size_t)((random >> 16) % (stretch - window));
-        if (!is_used(data + offset, window, resident) && ++unused > MAX_UNUSED_SAMPLES)
-            return false;
+    for (size_t i = 0, unused = 0, first = draw(&random, SAMPLES); i < SAMPLES; i++) {
+        size_t offset = (first + i) % SAMPLES * stretch + draw(&random, stretch - window);
+        if (is_used(data + offset, window, resident)) continue;
+        if (++unused > MAX_UNUSED_SAMPLES || (i == 0 && !resident)) return false;
     }
     return true;
 }
