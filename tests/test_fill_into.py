@@ -1,6 +1,9 @@
 import array
 import ctypes
 import mmap
+import sys
+import tracemalloc
+import warnings
 from multiprocessing import shared_memory
 
 import numpy as np
@@ -146,6 +149,60 @@ def test_arrays_that_override_numpy_fail_without_writing():
             ff.fill_into(out, np.array(["1", "x"]).view(value_type))
         assert out.tolist() == [0, 0]
         assert ff.fill_into(out, np.array(["1", "2"]).view(value_type)).tolist() == [1, 2]
+
+
+def refuse(*_):
+    raise RuntimeWarning
+
+
+@pytest.fixture
+def lenient():
+    with warnings.catch_warnings(), np.errstate(all="warn"):
+        warnings.resetwarnings()
+        warnings.simplefilter("always")
+        yield
+
+
+@pytest.mark.parametrize(
+    ("value", "dtype"),
+    [
+        (np.array([1, 1e300]), "f4"),
+        (np.array([1, np.nan]), "i4"),
+        (np.array([1, 10**6]), "f2"),
+        (np.array([1e300j, 1]), "c8"),
+        (np.array([0x3F800000, 0x7FA00000], "u4").view("f4"), "f8"),  # a signalling NaN
+    ],
+)
+@pytest.mark.parametrize(
+    "make_strict",
+    [
+        lambda patch: np.seterr(all="raise"),
+        lambda patch: (np.seterrcall(refuse), np.seterr(all="call")),
+        lambda patch: warnings.simplefilter("error"),
+        lambda patch: warnings.filterwarnings("error", ".* encountered", RuntimeWarning),
+        lambda patch: (warnings.resetwarnings(), patch.setattr(warnings, "defaultaction", "error")),
+        lambda patch: patch.setattr(warnings, "showwarning", refuse),
+    ],
+)
+def test_floating_point_errors_leave_out_unchanged(lenient, value, dtype, make_strict):
+    with warnings.catch_warnings(record=True) as caught:
+        assert ff.fill_into(np.zeros(2, dtype), value).any() and len(caught) == 1
+    out = np.zeros(2, dtype)
+    with pytest.MonkeyPatch.context() as patch:
+        make_strict(patch)
+        with pytest.raises((FloatingPointError, RuntimeWarning)):
+            ff.fill_into(out, value)
+    assert not out.any()
+
+
+@pytest.mark.skipif(getattr(sys.flags, "context_aware_warnings", 0), reason="filters are hidden")
+def test_cast_that_can_only_warn_needs_no_temporary(lenient):
+    out, value = np.zeros(10**6, "f4"), np.ones(10**6)
+    tracemalloc.start()
+    ff.fill_into(out, value)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert out.all() and peak < out.nbytes / 10
 
 
 def test_refusals_leave_out_unchanged():

@@ -49,19 +49,6 @@ cdef int copy_fields(cnp.ndarray target, cnp.ndarray source) except -1:
     return 0
 
 
-cdef bint cast_cannot_fail(source, cnp.dtype dtype) noexcept:
-    if dtype.type_num == cnp.NPY_OBJECT and is_python_scalar(source):
-        return True
-    if not cnp.PyArray_CheckExact(source):
-        return False
-    cdef cnp.dtype own = (<cnp.ndarray>source).descr
-    if is_number(own) and is_number(dtype):
-        return cnp.PyArray_CanCastTo(own, dtype) or cnp.PyTypeNum_ISINTEGER(own.type_num) and (
-            dtype.type_num != NPY_HALF
-        )
-    return cnp.PyArray_EquivTypes(own, dtype)
-
-
 cdef int fill_from_source(cnp.ndarray target, source) except -1:
     cdef cnp.dtype dtype = target.descr
     cdef int axes = source_axes(source, target.ndim, target.shape)
