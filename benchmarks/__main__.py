@@ -87,22 +87,26 @@ def run_peers(bench: Bench, report: Report, plot: Path | None) -> None:
             for name, wall in times.items() if call == "ones" else ():
                 curves[name][nbytes] = nbytes / wall
             if plot and call == "ones" and nbytes >= cases.KIB:
-                limits[nbytes] = statistics.median(limit for limit, _ in bandwidths(nbytes))
+                limits[nbytes] = statistics.median(limit for limit, _, _ in bandwidths(nbytes))
     if plot:
         curves["store limit"] = limits
         import_module("benchmarks.plot").draw(curves, "ones, float32, repeated", plot)
 
 
-def bandwidths(nbytes: int) -> list[tuple[float, float]]:
+def bandwidths(nbytes: int) -> list[tuple[float, float, float]]:
     return [import_module("native").bandwidths(nbytes) for _ in range(9)]
 
 
 def run_limit(report: Report) -> None:
     for nbytes in cases.LIMIT_SIZES:
-        pairs = bandwidths(nbytes)
-        share = statistics.median(ours / limit for limit, ours in pairs)
-        limit, ours = (statistics.median(side) / 1e9 for side in zip(*pairs, strict=True))
-        text = f"{size_label(nbytes)}  limit {limit:.0f} GB/s, ours {ours:.0f} GB/s"
+        runs = bandwidths(nbytes)
+        share = statistics.median(ours / limit for limit, _, ours in runs)
+        reachable = statistics.median(meeting / limit for limit, meeting, _ in runs)
+        limit, _, ours = (statistics.median(side) / 1e9 for side in zip(*runs, strict=True))
+        text = (
+            f"{size_label(nbytes)}  limit {limit:.0f} GB/s, ours {ours:.0f} GB/s; "
+            f"plain loops that meet at each fill reach {reachable:.2f}"
+        )
         report.add("share of the store limit", share, share >= 0.85, text)
 
 

@@ -8,12 +8,15 @@ KIB, MIB, GIB = 2**10, 2**20, 2**30
 
 # Odd sizes, and both sides of the thresholds for sharing, mapping, waking and lazy zeros.
 SIZES = [
-    48, 1000, 4 * KIB, 16 * KIB, 64 * KIB, 250_000, 270_000, 390_000, 400_000, 780_000, 790_000,
+    48, 1000, 4 * KIB, 16 * KIB, 64 * KIB, 250_000, 270_000, 400_000, 780_000, 790_000,
     MIB, 4_100_000, 4_300_000, 8_300_000,
     8_500_000, 16 * MIB, 33_000_000, 34_000_000, 64 * MIB, 256 * MIB, GIB,
 ]  # fmt: skip
 FEW_SIZES = [48, 16 * KIB, 300_000, MIB, 5_000_000, 16 * MIB, 64 * MIB, GIB]
-LIMIT_SIZES = [64 * KIB, 256 * KIB, 600_000, MIB, 4 * MIB, 16 * MIB, 64 * MIB, 256 * MIB, GIB]
+LIMIT_SIZES = [
+    64 * KIB, 250_000, 256 * KIB, 400_000, 600_000,
+    MIB, 4 * MIB, 16 * MIB, 64 * MIB, 256 * MIB, GIB,
+]  # fmt: skip
 PEER_SIZES = [48, KIB, 16 * KIB, 256 * KIB, MIB, 4 * MIB, 16 * MIB, 64 * MIB, 256 * MIB, GIB]
 
 
@@ -125,7 +128,7 @@ def other_calls() -> Iterator[Case]:
     ):  # fmt: skip
         yield Case("other calls", 0.95, statement, setup=setup, margin=100e-9)
     setup += "; shape = numpy.array([3, 4]); numbers = list(range(1000))"
-    setup += "; out = numpy.ones((500, 500), 'f4')"
+    setup += "; out = numpy.ones((500, 500), 'f4'); row, big_row = out[:4], big[:4]"
     for statement, baseline in (
         ("zeros(shape, float32)", ""), ("zeros(range(1, 3), float32)", ""),
         ("zeros(5, [('a', 'i4'), ('b', 'f8')])", ""), ("zeros_like(numbers)", ""),
@@ -140,6 +143,7 @@ def other_calls() -> Iterator[Case]:
         ("fill_into(a, [1, 2, 3, 4])", "copyto(a, [1, 2, 3, 4], 'unsafe')"),
         ("fill_into(big, out)", "copyto(big, out, 'unsafe')"),
         ("fill_into(out, big)", "copyto(out, big, 'unsafe')"),
+        ("fill_into(row, big_row)", "copyto(row, big_row, 'unsafe')"),
     ):  # fmt: skip
         yield Case("other calls", 0.95, statement, "fastfill", baseline, setup, margin=100e-9)
 

@@ -18,8 +18,8 @@ cdef extern from "fastfill_api.h":
 
 cdef extern from "store_loops.h":
     double bandwidth(void (*loop)(char *, size_t) noexcept nogil, char *memory, size_t size,
-                     int threads)
-    double best_bandwidth(char *memory, size_t size, int threads)
+                     int threads, bint meet)
+    double best_bandwidth(char *memory, size_t size, int threads, bint meet)
 
 
 cnp.import_array()
@@ -86,16 +86,17 @@ cdef void fill_with_ones(char *at, size_t size) noexcept nogil:
 
 
 def bandwidths(size_t size):
-    """Bytes per second of the best plain loop and of the core's fill, on the same memory and on
-    as many threads as the core kept busy."""
+    """Bytes per second of the best plain loop, of the best whose threads meet at each fill, and of
+    the core's fill. All use the same memory, and as many threads as the core kept busy."""
     cdef char *memory = <char *>fastfill.allocate(size, 0)
     if memory == NULL:
         raise MemoryError
     fill_with_ones(memory, size)
     wall, cpu = perf_counter(), process_time()
-    ours = bandwidth(fill_with_ones, memory, size, 1)
+    ours = bandwidth(fill_with_ones, memory, size, 1, False)
     # A thread counts if it worked a fifth of the time.
     threads = max(1, int((process_time() - cpu) / (perf_counter() - wall) + 0.8))
-    limit = best_bandwidth(memory, size, threads)
+    limit = best_bandwidth(memory, size, threads, False)
+    meeting = best_bandwidth(memory, size, threads, True) if threads > 1 else limit
     fastfill.free(memory)
-    return limit, ours
+    return limit, meeting, ours
