@@ -6,7 +6,7 @@
 #define FRESH_COST 8
 
 /* The caller writes about this much before a spinning helper has its part. */
-#define HEAD_START (FF_MIN_PART / 4)
+#define HEAD_START (FF_MIN_PART / 8)
 
 /* Whole, and in lines of its own, so that a helper fetches it at one go. */
 typedef struct job {

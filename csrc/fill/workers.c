@@ -23,6 +23,11 @@
 #define REPAYING_STREAK (128 * FF_MIB)
 #define MAX_SHORT_STREAKS 4
 
+/* Timing a gap costs 0.1 us, which shows in a short fill. So once those are shared, this many more
+ * count as back to back for as long as the first helper has not parked. */
+#define UNTIMED_GAPS 7
+#define UNTIMED_BELOW (2 * FF_MIB)
+
 /* How long helpers stay parked before they end, and the longest that the pool goes without
  * trying them. Were they to stay, a process would outlive its own last thread. */
 #define PATIENCE_MILLISECONDS 1000
@@ -59,6 +64,7 @@ static struct {
     size_t helper_count;
     size_t streak;        /* the cost of the latest fills that came back to back */
     size_t short_streaks; /* since the last one that repaid sharing */
+    size_t untimed_gaps;  /* to come; `last_end` is stale until there are none */
     uint64_t last_end, next_hire;
 } pool = {.owner = FF_MUTEX_INIT};
 
@@ -132,15 +138,15 @@ static void dismiss(void) {
     wake(&parking.job_posted);
     while (pool.helper_count) ff_os_thread_join(&pool.helpers[--pool.helper_count]);
     atomic_store(&parking.closing, false);
-    pool.next_hire = 0;
+    pool.next_hire = pool.untimed_gaps = 0;
 }
 
 /* Returns how many threads there are for these chunks, the caller included. Affinity is read here
  * because worker processes often narrow it after start-up. */
-static size_t hire(size_t chunks, uint64_t now) {
+static size_t hire(size_t chunks) {
     if (FF_LOAD(parking.closing)) dismiss();
     size_t wanted = ff_min(FF_LOAD(ff_thread_limit), chunks) - 1;
-    if (pool.helper_count >= wanted || now < pool.next_hire)
+    if (pool.helper_count >= wanted || ff_os_nanoseconds() < pool.next_hire)
         return ff_min(pool.helper_count, wanted) + 1;
     size_t allowed = ff_min(wanted, ff_os_cpu_count() - 1);
     for (; pool.helper_count < allowed; pool.helper_count++) {
@@ -151,7 +157,7 @@ static size_t hire(size_t chunks, uint64_t now) {
         helper->argument = part;
         if (!ff_os_thread_start(helper)) break;
     }
-    if (pool.helper_count < wanted) pool.next_hire = now + PATIENCE_NANOSECONDS;
+    if (pool.helper_count < wanted) pool.next_hire = ff_os_nanoseconds() + PATIENCE_NANOSECONDS;
     return pool.helper_count + 1;
 }
 
@@ -184,8 +190,7 @@ static void finish(portion *part) {
 /* A lone fill that fits the cache is not shared, as its user would then fetch half of it from
  * another core: between the core complexes of an EPYC, 16 MiB of zeros and `+= 1` took 402 us so,
  * and 305 alone. */
-static bool is_worth_sharing(size_t cost, uint64_t now) {
-    uint64_t gap = now - pool.last_end;
+static bool is_worth_sharing(size_t cost, uint64_t gap) {
     bool back_to_back =
         gap <= cost / GAP_BYTES_PER_NANOSECOND && (gap <= SPIN_NANOSECONDS || cost >= WAKE_FROM);
     if (!back_to_back && pool.streak >= WAKE_FROM)
@@ -202,8 +207,11 @@ void ff_share(ff_task *task, void *context, size_t chunks, size_t cost) {
         task(context, 0, chunks);
         return;
     }
-    uint64_t now = ff_os_nanoseconds();
-    size_t threads = is_worth_sharing(cost, now) ? hire(chunks, now) : 1;
+    bool timed = !pool.untimed_gaps || FF_LOAD(portions[1].state) == PARKED;
+    uint64_t gap = timed ? ff_os_nanoseconds() - pool.last_end : 0;
+    size_t untimed_gaps = timed ? UNTIMED_GAPS : pool.untimed_gaps - 1;
+    size_t threads = is_worth_sharing(cost, gap) ? hire(chunks) : 1;
+    pool.untimed_gaps = threads > 1 && cost < UNTIMED_BELOW ? untimed_gaps : 0;
     if (threads > 1) {
         post(task, context, chunks, threads);
         work(0);
@@ -211,7 +219,7 @@ void ff_share(ff_task *task, void *context, size_t chunks, size_t cost) {
     } else {
         task(context, 0, chunks);
     }
-    pool.last_end = ff_os_nanoseconds();
+    if (!pool.untimed_gaps) pool.last_end = ff_os_nanoseconds();
     ff_os_unlock(&pool.owner);
 }
 
