@@ -4,7 +4,6 @@ import argparse
 import os
 import random
 import shutil
-import statistics
 import sys
 import tempfile
 from contextlib import closing
@@ -16,7 +15,7 @@ import numpy as np
 
 import fastfill
 from benchmarks import cases
-from benchmarks.measuring import Bench, Rival
+from benchmarks.measuring import ROUNDS, Bench, Rival
 from benchmarks.programs import PROGRAMS
 from benchmarks.report import Report, costs, machine, size_label, time_label
 
@@ -87,24 +86,27 @@ def run_peers(bench: Bench, report: Report, plot: Path | None) -> None:
             for name, wall in times.items() if call == "ones" else ():
                 curves[name][nbytes] = nbytes / wall
             if plot and call == "ones" and nbytes >= cases.KIB:
-                limits[nbytes] = statistics.median(limit for limit, _, _ in bandwidths(nbytes))
+                limits[nbytes] = np.median(bandwidths(nbytes)[1])
     if plot:
         curves["store limit"] = limits
         import_module("benchmarks.plot").draw(curves, "ones, float32, repeated", plot)
 
 
-def bandwidths(nbytes: int) -> list[tuple[float, float, float]]:
-    return [import_module("native").bandwidths(nbytes) for _ in range(9)]
+def bandwidths(nbytes: int) -> list[np.ndarray]:
+    """Each round's bytes per second: ours, the best plain loop's, and the best meeting loop's.
+    The best is chosen over all rounds, as each round's winner would add the noise to the limit."""
+    rounds = [import_module("native").bandwidths(nbytes) for _ in range(ROUNDS)]
+    ours, *tables = (np.array(side) for side in zip(*rounds, strict=True))
+    return [ours, *(table[:, np.median(table, axis=0).argmax()] for table in tables)]
 
 
 def run_limit(report: Report) -> None:
     for nbytes in cases.LIMIT_SIZES:
-        runs = bandwidths(nbytes)
-        share = statistics.median(ours / limit for limit, _, ours in runs)
-        reachable = statistics.median(meeting / limit for limit, meeting, _ in runs)
-        limit, _, ours = (statistics.median(side) / 1e9 for side in zip(*runs, strict=True))
+        ours, limit, meeting = bandwidths(nbytes)
+        share, reachable = np.median(ours / limit), np.median(meeting / limit)
         text = (
-            f"{size_label(nbytes)}  limit {limit:.0f} GB/s, ours {ours:.0f} GB/s; "
+            f"{size_label(nbytes)}  limit {np.median(limit) / 1e9:.0f} GB/s, "
+            f"ours {np.median(ours) / 1e9:.0f} GB/s; "
             f"plain loops that meet at each fill reach {reachable:.2f}"
         )
         report.add("share of the store limit", share, share >= 0.85, text)

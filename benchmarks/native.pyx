@@ -17,9 +17,10 @@ cdef extern from "fastfill_api.h":
 
 
 cdef extern from "store_loops.h":
-    double bandwidth(void (*loop)(char *, size_t) noexcept nogil, char *memory, size_t size,
-                     int threads, bint meet)
-    double best_bandwidth(char *memory, size_t size, int threads, bint meet)
+    ctypedef void (*store_loop)(char *at, size_t size) noexcept nogil
+    enum: LOOP_COUNT
+    const store_loop loops[]
+    double bandwidth(store_loop loop, char *memory, size_t size, int threads, bint meet)
 
 
 cnp.import_array()
@@ -86,17 +87,19 @@ cdef void fill_with_ones(char *at, size_t size) noexcept nogil:
 
 
 def bandwidths(size_t size):
-    """Bytes per second of the best plain loop, of the best whose threads meet at each fill, and of
-    the core's fill. All use the same memory, and as many threads as the core kept busy."""
+    """Bytes per second of the core's fill, of each plain loop, and of each with threads that meet
+    at every fill. All use the same memory, and as many threads as the core kept busy."""
     cdef char *memory = <char *>fastfill.allocate(size, 0)
     if memory == NULL:
         raise MemoryError
-    fill_with_ones(memory, size)
+    bandwidth(fill_with_ones, memory, size, 1, False)  # the loops too find the caches warm
     wall, cpu = perf_counter(), process_time()
     ours = bandwidth(fill_with_ones, memory, size, 1, False)
     # A thread counts if it worked a fifth of the time.
     threads = max(1, int((process_time() - cpu) / (perf_counter() - wall) + 0.8))
-    limit = best_bandwidth(memory, size, threads, False)
-    meeting = best_bandwidth(memory, size, threads, True) if threads > 1 else limit
+    free, meeting = [
+        [bandwidth(loops[kind], memory, size, threads, meet) for kind in range(LOOP_COUNT)]
+        for meet in (False, True)
+    ]
     fastfill.free(memory)
-    return limit, meeting, ours
+    return ours, free, meeting

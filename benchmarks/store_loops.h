@@ -11,7 +11,7 @@
 
 /* The CPU's widest: GCC splits a wider one through the stack, at under a third of the speed. */
 typedef uint32_t vector __attribute__((vector_size(__BIGGEST_ALIGNMENT__)));
-typedef void store_loop(char *at, size_t size);
+typedef void (*store_loop)(char *at, size_t size);
 
 static void by_memset(char *at, size_t size) { memset(at, 1, size); }
 
@@ -43,15 +43,17 @@ static void by_streaming(char *at, size_t size) {
     _mm_sfence();
 }
 
-static store_loop *const loops[] = {by_memset, by_vectors, by_three_runs, by_string, by_streaming};
+static const store_loop loops[] = {by_memset, by_vectors, by_three_runs, by_string, by_streaming};
 #else
-static store_loop *const loops[] = {by_memset, by_vectors, by_three_runs};
+static const store_loop loops[] = {by_memset, by_vectors, by_three_runs};
 #endif
+
+enum { LOOP_COUNT = sizeof loops / sizeof *loops };
 
 typedef struct part {
     _Alignas(128) _Atomic size_t begun;
     _Alignas(128) _Atomic size_t done;
-    _Alignas(128) store_loop *volatile loop;
+    _Alignas(128) volatile store_loop loop;
     char *at;
     size_t size;
     pthread_barrier_t *start;
@@ -94,7 +96,7 @@ static void *run_part(void *argument) {
     return NULL;
 }
 
-static double bandwidth(store_loop *loop, char *memory, size_t size, int threads, int meet) {
+static double bandwidth(store_loop loop, char *memory, size_t size, int threads, int meet) {
     size_t each = size / (size_t)threads / 64 * 64;
     pthread_barrier_t start;
     pthread_barrier_init(&start, NULL, (unsigned)threads);
@@ -113,13 +115,4 @@ static double bandwidth(store_loop *loop, char *memory, size_t size, int threads
     }
     pthread_barrier_destroy(&start);
     return (double)(each * repeats_of(each)) * threads / (ended - began);
-}
-
-static double best_bandwidth(char *memory, size_t size, int threads, int meet) {
-    double best = 0;
-    for (size_t kind = 0; kind < sizeof loops / sizeof *loops; kind++) {
-        double speed = bandwidth(loops[kind], memory, size, threads, meet);
-        if (speed > best) best = speed;
-    }
-    return best;
 }
