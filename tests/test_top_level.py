@@ -233,6 +233,17 @@ def test_constant(arguments, expected):
     assert expected.dtype == object or is_aligned(result)
 
 
+@pytest.mark.parametrize("dtype", ["f4", ">i2", "c16"])
+def test_whole_arrays_are_copied_in_any_layout(dtype):
+    grid = np.arange(36).reshape(6, 6).astype(dtype)
+    for value in (grid, grid.T, grid[::-1], grid[:1], grid[:, :1], grid[:2, None]):
+        assert (tf.constant(value) == value).all()
+        shape = np.broadcast_shapes(value.shape, (2, 1) if len(value) == 1 else ())
+        for order in "CF":
+            result = tf.numpy.full(shape, value, value.dtype, order)
+            np.testing.assert_array_equal(result, np.full(shape, value, value.dtype), strict=True)
+
+
 def test_constant_copies_and_refuses_loss():
     source = np.ones(3)
     assert not np.shares_memory(tf.constant(source), source)

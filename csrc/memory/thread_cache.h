@@ -69,7 +69,7 @@ static inline void ff_leave_lists(ff_thread_cache *cache) {
 /* A free block of the class, or NULL. */
 static inline ff_block *ff_thread_cache_take(ff_thread_cache *cache, size_t size_class) {
     if (FF_UNLIKELY(!cache)) return NULL;
-    ff_block *block = ff_enter_lists(cache) ? cache->lists[size_class] : NULL;
+    ff_block *block = FF_LIKELY(ff_enter_lists(cache)) ? cache->lists[size_class] : NULL;
     if (FF_LIKELY(block)) {
         cache->lists[size_class] = block->next;
         FF_STORE(cache->cached, FF_LOAD(cache->cached) - ff_footprint(block));

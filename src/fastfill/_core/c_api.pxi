@@ -32,7 +32,7 @@ cdef extern from "fastfill_api.h":
 
 cdef inline int require(PyObject *argument, const char *name) except -1:
     """NULL passes on the error of the call that made it, so that calls can be nested."""
-    if argument != NULL:
+    if likely(argument != NULL):
         return 0
     if not PyErr_Occurred():
         raise TypeError(f"{name.decode()} is NULL")
@@ -42,9 +42,9 @@ cdef inline int require(PyObject *argument, const char *name) except -1:
 cdef inline cnp.dtype api_request(Request *request, int ndim, const Py_ssize_t *dims,
                                   PyObject *dtype):
     require(dtype, "dtype")
-    if not 0 <= ndim <= lib.FASTFILL_MAX_DIMS:
+    if unlikely(not 0 <= ndim <= lib.FASTFILL_MAX_DIMS):
         raise ValueError(f"ndim must be from 0 to {lib.FASTFILL_MAX_DIMS}, not {ndim}")
-    if ndim and dims == NULL:
+    if unlikely(dims == NULL) and ndim:
         raise TypeError("dims is NULL")
     start_request(request)
     set_dims(request, ndim, <const npy_intp *>dims)

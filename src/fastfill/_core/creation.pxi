@@ -31,6 +31,16 @@ cdef cnp.ndarray create_by_numpy(Request *request, cnp.dtype dtype, size_t nbyte
     return array
 
 
+cdef inline bint has_same_layout(cnp.ndarray array, source) noexcept:
+    return (
+        cnp.PyArray_CheckExact(source)
+        and (<cnp.ndarray>source).descr is array.descr
+        and cnp.PyArray_SAMESHAPE(array, <cnp.ndarray>source)
+        and cnp.PyArray_IS_C_CONTIGUOUS(array)
+        and cnp.PyArray_IS_C_CONTIGUOUS(<cnp.ndarray>source)
+    )
+
+
 cdef cnp.ndarray create_from_source(Request *request, cnp.dtype dtype, size_t nbytes, source):
     cdef int axes = source_axes(source, request.ndim, request.dims)
     cdef cnp.ndarray row, array
@@ -43,7 +53,10 @@ cdef cnp.ndarray create_from_source(Request *request, cnp.dtype dtype, size_t nb
         row_bytes = <size_t>cnp.PyArray_NBYTES(row)
         return create_repeating(request, dtype, nbytes // row_bytes, row.data, row_bytes)
     array = create_repeating(request, dtype, nbytes, NULL, 1)
-    copy_source(array, source)
+    if nbytes < RELEASE_GIL_FROM and has_same_layout(array, source):
+        memcpy(array.data, (<cnp.ndarray>source).data, nbytes)  # NumPy's copy is slow to start
+    else:
+        copy_source(array, source)
     clear_padding(array)
     return array
 
@@ -69,8 +82,8 @@ cdef inline cnp.ndarray create(Request *request, cnp.dtype dtype, Contents conte
     """`value` is read only for VALUE. Given strides need a plain dtype."""
     cdef Element element
     element.doubles[0] = element.doubles[1] = 0
-    if not is_native_number(dtype) or (
-        contents == VALUE and not encode_scalar(<object>value, dtype, &element)
+    if unlikely(not is_native_number(dtype)) or (
+        contents == VALUE and unlikely(not encode_scalar(<object>value, dtype, &element))
     ):
         return create_uncommon(request, dtype, contents, or_none(value))
     return create_repeating(

@@ -10,7 +10,7 @@ cdef enum:
 cdef inline void *allocate_filled(size_t count, const char *element, size_t element_size,
                                   size_t align, lib.fastfill_paging paging) noexcept:
     """Releases the GIL if there may be much to write."""
-    if count * element_size < RELEASE_GIL_FROM or (
+    if likely(count * element_size < RELEASE_GIL_FROM) or (
         element == NULL and paging == lib.FASTFILL_PAGING_AUTO
     ):
         return lib.fastfill_allocate_filled(count, element, element_size, align, paging)

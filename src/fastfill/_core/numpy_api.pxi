@@ -85,6 +85,10 @@ cdef extern from *:
     # Takes over a new reference, or raises the pending exception for NULL.
     cnp.ndarray as_owned_array "(PyObject *)"(PyObject *array)
 
+    # Cython's own macros. Left to itself, GCC lays a tiny call out as the rare path.
+    bint likely(bint condition) noexcept nogil
+    bint unlikely(bint condition) noexcept nogil
+
     int PyTraceMalloc_Track(unsigned int domain, uintptr_t address, size_t size)
     int PyTraceMalloc_Untrack(unsigned int domain, uintptr_t address)
 

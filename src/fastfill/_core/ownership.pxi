@@ -106,9 +106,9 @@ cdef inline cnp.ndarray adopt(void *block, size_t nbytes, Request *request, cnp.
 
     Setting the array's fields takes a quarter of the time of the documented route.
     """
-    if nbytes == 0:
+    if unlikely(nbytes == 0):
         request.order = C_ORDER  # NumPy gives every empty array zero strides
-    if block == NULL or not adopts_directly:
+    if unlikely(block == NULL) or unlikely(not adopts_directly):
         return adopt_by_handler(block, request, dtype, AS_IT_IS)
     cdef npy_intp *strides = request.strides if request.order == GIVEN_STRIDES else NULL
     cdef int flags = cnp.NPY_ARRAY_F_CONTIGUOUS if request.order == F_ORDER else 0
@@ -117,7 +117,7 @@ cdef inline cnp.ndarray adopt(void *block, size_t nbytes, Request *request, cnp.
         &PyArray_Type, dtype, request.ndim, request.dims, strides if nbytes else NO_STRIDES,
         block, flags | cnp.NPY_ARRAY_WRITEABLE, NULL,
     )
-    if array == NULL:
+    if unlikely(array == NULL):
         lib.fastfill_free(block)
     else:
         Py_INCREF(HANDLER)

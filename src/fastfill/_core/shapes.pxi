@@ -89,10 +89,12 @@ cdef int refuse_shape(const Request *request, cnp.dtype dtype) except -1:
 
 cdef inline Py_ssize_t count_elements(const Request *request, cnp.dtype dtype) except -1:
     """As in NumPy, the other dimensions must not overflow even if one of them is 0."""
-    cdef size_t count = 1, size, extent = dtype.itemsize or 1
+    cdef size_t count = 1, size, extent = max(dtype.itemsize, 1)
+    cdef bint large
     for axis in range(request.ndim):
         size = request.dims[axis] or 1  # a negative one becomes huge
-        if (size | extent) >> (sizeof(size_t) * 4 - 1) and extent > PY_SSIZE_T_MAX // size:
+        large = (size | extent) >> (sizeof(size_t) * 4 - 1) != 0
+        if unlikely(large) and extent > PY_SSIZE_T_MAX // size:
             return refuse_shape(request, dtype)
         extent *= size
         count *= request.dims[axis]
