@@ -55,8 +55,8 @@ static inline void ff_pattern_init(ff_pattern *pattern, const void *element, siz
         ff_pattern_init_long(pattern, element, size);
 }
 
-/* Zeros above this size use string stores, as NumPy's do. Vector stores are up to a quarter slower
- * there, unless the block is still in the core's own cache. */
+/* Zeros above this size use string stores, if the kernel has them. One run of vector stores is up
+ * to a quarter slower there, unless the block is still in the core's own cache. */
 #define FF_STRING_ZEROS_ABOVE (256 * FF_KIB)
 
 /* The fastest loop for a fill of `size` bytes, of which one thread does `part`. `fresh` pages were

@@ -24,8 +24,8 @@
 #define MAX_SHORT_STREAKS 4
 
 /* Timing a gap costs 0.1 us, which shows in a short fill. So once those are shared, this many more
- * count as back to back for as long as the first helper has not parked. */
-#define UNTIMED_GAPS 7
+ * count as back to back while the first helper spins. One in eleven is in step with few loops. */
+#define UNTIMED_GAPS 10
 #define UNTIMED_BELOW (2 * FF_MIB)
 
 /* How long helpers stay parked before they end, and the longest that the pool goes without
@@ -201,17 +201,20 @@ static bool is_worth_sharing(size_t cost, uint64_t gap) {
     return pool.streak >= needed || cost >= ff_max(WAKE_FROM, ff_active_kernel.cache_bytes);
 }
 
+static bool is_first_helper_awake(void) {
+    return FF_LOAD(portions[1].state) != PARKED && !FF_LOAD(parking.closing);
+}
+
 void ff_share(ff_task *task, void *context, size_t chunks, size_t cost) {
     if (chunks < 2 || FF_LOAD(ff_thread_limit) < 2 || FF_LOAD(pausing) ||
         !ff_os_try_lock(&pool.owner)) {
         task(context, 0, chunks);
         return;
     }
-    bool timed = !pool.untimed_gaps || FF_LOAD(portions[1].state) == PARKED;
+    bool timed = !pool.untimed_gaps || !is_first_helper_awake();
     uint64_t gap = timed ? ff_os_nanoseconds() - pool.last_end : 0;
     size_t untimed_gaps = timed ? UNTIMED_GAPS : pool.untimed_gaps - 1;
     size_t threads = is_worth_sharing(cost, gap) ? hire(chunks) : 1;
-    pool.untimed_gaps = threads > 1 && cost < UNTIMED_BELOW ? untimed_gaps : 0;
     if (threads > 1) {
         post(task, context, chunks, threads);
         work(0);
@@ -219,6 +222,8 @@ void ff_share(ff_task *task, void *context, size_t chunks, size_t cost) {
     } else {
         task(context, 0, chunks);
     }
+    bool skips_timing = threads > 1 && cost < UNTIMED_BELOW && is_first_helper_awake();
+    pool.untimed_gaps = skips_timing ? untimed_gaps : 0;
     if (!pool.untimed_gaps) pool.last_end = ff_os_nanoseconds();
     ff_os_unlock(&pool.owner);
 }

@@ -13,7 +13,7 @@
  * so that a program that turns sparse and keeps its arrays soon gets lazy ones too. */
 #define ZEROS_PER_DENSE_FREE 4
 
-/* Dense means seven eighths used. Few samples keep the check far cheaper than the clearing. */
+/* Dense is about seven eighths used. Few samples keep the check far cheaper than the clearing. */
 #define SAMPLES 16
 #define MAX_UNUSED_SAMPLES 2
 
