@@ -13,6 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.lib.stride_tricks import as_strided
 from strategies import contents, outcome
+from support import run_python
 
 import fastfill as ff
 
@@ -203,6 +204,32 @@ def test_cast_that_can_only_warn_needs_no_temporary(lenient):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert out.all() and peak < out.nbytes / 10
+
+
+def test_closed_stderr_never_gives_an_error_and_a_change():
+    run_python("""
+        import sys
+        hooked = []
+        sys.stderr.close()
+        sys.unraisablehook = sys.excepthook = lambda *arguments: hooked.append(len(arguments))
+        out = np.zeros(2, "f4")
+        try:
+            ff.fill_into(out, np.array([1, 1e300]))
+        except ValueError:
+            assert not out.any()
+        else:
+            assert out.tolist() == [1, np.inf] and hooked == [1]
+    """)
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize(("own", "dtype"), [("f8", "f4"), ("f4", "i8"), ("i8", "i4"), ("i2", "f8")])
+def test_overlapping_value_is_cast_first(lenient, own, dtype, step):
+    for shift in range(0, 264, 8):
+        memory = np.zeros(400, "u1")
+        value, out = np.ndarray(16, own, memory, 128), np.ndarray(16, dtype, memory, shift)[::step]
+        value[:] = range(16)
+        assert ff.fill_into(out, value).tolist() == list(range(16))
 
 
 def test_refusals_leave_out_unchanged():

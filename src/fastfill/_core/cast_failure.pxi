@@ -1,4 +1,4 @@
-# Whether a cast can raise after it has written, and so has to go to a temporary first.
+# Whether a cast may go straight to its target, or could go wrong there and needs a temporary.
 
 from cpython.contextvars cimport get_value_no_default
 
@@ -44,23 +44,65 @@ cdef bint warning_can_raise() except -1:
     for rule in warnings_names["filters"]:
         if rule[0] == "error" and issubclass(RuntimeWarning, rule[2]):
             return True
-    return (
-        warnings_names["showwarning"] is not warnings_names.get("_showwarning_orig")
-        or warnings_names["formatwarning"] is not warnings_names.get("_formatwarning_orig")
+    return warnings_names["showwarning"] is not warnings_names.get("_showwarning_orig")
+
+
+cdef inline char *bound_of(cnp.ndarray array, bint upper) noexcept:
+    cdef char *bound = array.data + (array.descr.itemsize if upper else 0)
+    for axis in range(array.ndim):
+        if (array.strides[axis] > 0) == upper:
+            bound += array.strides[axis] * (array.shape[axis] - 1)
+    return bound
+
+
+cdef inline bint may_overlap(cnp.ndarray one, cnp.ndarray other) noexcept:
+    """As `numpy.may_share_memory`, which takes as long as a tiny copy. Neither is empty."""
+    return bound_of(one, False) < bound_of(other, True) and (
+        bound_of(other, False) < bound_of(one, True)
     )
 
 
-cdef bint cast_cannot_fail(source, cnp.dtype dtype) except -1:
+cdef enum Risk:
+    NO_RISK
+    MAY_WARN  # once all is written
+    NEEDS_TEMPORARY
+
+
+cdef Risk risk_of_cast(source, cnp.ndarray target) except *:
+    cdef cnp.dtype dtype = target.descr
     if dtype.type_num == cnp.NPY_OBJECT and is_python_scalar(source):
-        return True
+        return NO_RISK
     if not cnp.PyArray_CheckExact(source):
-        return False
+        return NEEDS_TEMPORARY
     cdef cnp.dtype own = (<cnp.ndarray>source).descr
     if not (is_number(own) and is_number(dtype)):
-        return cnp.PyArray_EquivTypes(own, dtype)
-    if own.type_num == dtype.type_num or own.type_num == cnp.NPY_BOOL:
-        return True
-    if cnp.PyTypeNum_ISINTEGER(own.type_num) and dtype.type_num != NPY_HALF:
-        return True
+        return NO_RISK if cnp.PyArray_EquivTypes(own, dtype) else NEEDS_TEMPORARY
+    if own.type_num == dtype.type_num:
+        return NO_RISK
+    if may_overlap(target, source):  # NumPy's own care for this assumes elements of one size
+        return NEEDS_TEMPORARY
+    if own.type_num == cnp.NPY_BOOL or (
+        cnp.PyTypeNum_ISINTEGER(own.type_num) and dtype.type_num != NPY_HALF
+    ):
+        return NO_RISK
+    if cnp.PyTypeNum_ISCOMPLEX(own.type_num) and not cnp.PyTypeNum_ISCOMPLEX(dtype.type_num):
+        return NEEDS_TEMPORARY  # it also warns before it writes
     # What is left can overflow or meet a signalling NaN, even when it widens.
-    return not (errstate_can_raise() or warning_can_raise())
+    return NEEDS_TEMPORARY if errstate_can_raise() or warning_can_raise() else MAY_WARN
+
+
+@cython.unraisable_tracebacks(False)  # which would also call sys.excepthook
+cdef void report_unraisable(error) noexcept:
+    raise error
+
+
+cdef int cast_without_raising(cnp.ndarray target, cnp.ndarray source) except -1:
+    """For MAY_WARN. The warning can fail after all, if another thread has just made it an error or
+    stderr is closed. The cast is complete by then, so the call succeeds."""
+    try:
+        PyArray_CopyInto(target, source)
+    except MemoryError:
+        raise
+    except Exception as error:
+        report_unraisable(error)
+    return 0

@@ -52,6 +52,7 @@ cdef int copy_fields(cnp.ndarray target, cnp.ndarray source) except -1:
 cdef int fill_from_source(cnp.ndarray target, source) except -1:
     cdef cnp.dtype dtype = target.descr
     cdef int axes = source_axes(source, target.ndim, target.shape)
+    cdef Risk risk
     if cnp.PyArray_SIZE(target) == 0 or (axes == NO_ROW and cnp.PyArray_CheckExact(source)):
         return copy_source(target, source)  # which has nothing to write, or refuses to broadcast
     if axes == NO_ROW:  # a duck array, which may fail part of the way through
@@ -64,7 +65,9 @@ cdef int fill_from_source(cnp.ndarray target, source) except -1:
         source = cast_source(source, axes, target.shape + target.ndim - axes, dtype)
         if repeat_row(target, source):
             return 0
-    elif not cast_cannot_fail(source, dtype):
+    elif (risk := risk_of_cast(source, target)) == MAY_WARN:
+        return cast_without_raising(target, source)
+    elif risk == NEEDS_TEMPORARY:
         if cnp.PyArray_CheckExact(source):
             source = cast_source(
                 source, (<cnp.ndarray>source).ndim, (<cnp.ndarray>source).shape, dtype
@@ -73,7 +76,7 @@ cdef int fill_from_source(cnp.ndarray target, source) except -1:
             source = cast_source(source, 0, NULL, dtype)
     if spans_around_gaps(dtype) is None:
         return copy_source(target, source)
-    if np.may_share_memory(target, source):  # one field could overwrite the source of the next
+    if may_overlap(target, source):  # one field could overwrite the source of the next
         source = source.copy()
     return copy_fields(np.asarray(target), source)
 
