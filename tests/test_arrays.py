@@ -144,3 +144,11 @@ def test_buffer():
                           (1.0, TypeError)]:  # fmt: skip
         with pytest.raises(error, match="nbytes"):
             ff.Buffer(nbytes)
+
+
+@pytest.mark.parametrize("nbytes", [300_000, 2**21, 2**23])
+def test_large_arrays_start_far_apart_in_their_pages(nbytes):
+    ff.trim()
+    arrays = [ff.empty(nbytes, ff.uint8) for _ in range(3)]
+    first, second, third = sorted(array.ctypes.data % 4096 for array in arrays)
+    assert min(second - first, third - second, first + 4096 - third) >= 1024

@@ -8,7 +8,8 @@
 /* Arrays that start at the same offset in a page compete for cache sets: adding two 4 MiB
  * arrays into a third took 130 us so, and 103 us with starts about this far apart. */
 #define STAGGER_BYTES (22 * FF_LINE)
-#define STAGGER_RANGE (4 * FF_KIB - FF_LINE)
+#define STAGGER_PERIOD (4 * FF_KIB)
+#define STAGGER_RANGE (STAGGER_PERIOD - FF_LINE)
 
 /* A last huge page faults far faster than its small pages, and may waste one part in this many. */
 #define WASTE_SHARES 8
@@ -32,20 +33,23 @@ static ff_block *write_header(char *base, size_t offset, size_t capacity, size_t
     return block;
 }
 
-ff_block *ff_block_from_heap(size_t size, size_t align, bool zeroed) {
-    size_t capacity = size < FF_MAPPED_FROM ? ff_classify(size).capacity : size;
-    size_t total = sizeof(ff_block) + align + capacity + FF_RED_ZONE;
-    char *base = zeroed ? calloc(1, total) : malloc(total);
-    if (!base) return NULL;
-    size_t offset = sizeof(ff_block) + ff_gap_to(base + sizeof(ff_block), align);
-    FF_FORBID(base + offset + size, total - offset - size);
-    return write_header(base, offset, capacity, align, FF_HEAP);
-}
-
 static size_t staggered_offset(size_t align) {
     static _Atomic size_t turn;
     size_t step = atomic_fetch_add_explicit(&turn, 1, memory_order_relaxed);
     return ff_round_up(FF_LINE + step * STAGGER_BYTES % STAGGER_RANGE, align);
+}
+
+ff_block *ff_block_from_heap(size_t size, size_t align, bool zeroed) {
+    size_t capacity = size < FF_MAPPED_FROM ? ff_classify(size).capacity : size;
+    size_t period = size > FF_SMALL_MAX ? ff_max(align, STAGGER_PERIOD) : align;
+    size_t total = sizeof(ff_block) + period + capacity + FF_RED_ZONE;
+    char *base = zeroed ? calloc(1, total) : malloc(total);
+    if (!base) return NULL;
+    size_t stagger = period > align ? staggered_offset(align) : 0;
+    size_t offset =
+        sizeof(ff_block) + (ff_gap_to(base + sizeof(ff_block), period) + stagger) % period;
+    FF_FORBID(base + offset + size, total - offset - size);
+    return write_header(base, offset, capacity, align, FF_HEAP);
 }
 
 /* The data starts in a small page, with the header, and goes on from a huge-page boundary. */
