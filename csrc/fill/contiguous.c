@@ -8,9 +8,9 @@
 /* The caller writes about this much before a spinning helper has its part. */
 #define HEAD_START (FF_MIN_PART / 8)
 
-/* Whole, and in lines of its own, so that a helper fetches it at one go. */
+/* Holds the pattern itself, so that a helper fetches both at one go. */
 typedef struct job {
-    _Alignas(FF_LINE) char *destination;
+    char *destination;
     size_t size;
     size_t first_end, chunk; /* the sizes of the first chunk and of the later ones */
     ff_pattern pattern;
@@ -21,7 +21,7 @@ static size_t chunk_start(const job *fill, size_t index) {
     return index ? ff_min(fill->first_end + (index - 1) * fill->chunk, fill->size) : 0;
 }
 
-static void fill_resident(void *context, size_t first, size_t end) {
+static void fill_resident(const void *context, size_t first, size_t end) {
     const job *fill = context;
     size_t from = chunk_start(fill, first), to = chunk_start(fill, end);
     size_t part = to - from == fill->size ? fill->size : fill->size / FF_LOAD(ff_thread_limit);
@@ -30,7 +30,7 @@ static void fill_resident(void *context, size_t first, size_t end) {
 }
 
 /* One call faults in a chunk's pages, and they are filled while still in the cache. */
-static void fill_fresh(void *context, size_t first, size_t end) {
+static void fill_fresh(const void *context, size_t first, size_t end) {
     const job *fill = context;
     size_t page = ff_os_page_size();
     for (size_t index = first; index < end; index++) {
@@ -52,7 +52,8 @@ void ff_fill_long(char *destination, size_t size, const ff_pattern *pattern, boo
     fill.first_end = lead + head + fill.chunk - (head < unit / 2 ? 0 : unit);
     size_t chunks = 1 + (size - ff_min(fill.first_end, size) + fill.chunk - 1) / fill.chunk;
     if (fresh)
-        ff_share(fill_fresh, &fill, chunks, ff_min(size, FF_MAX_SIZE / FRESH_COST) * FRESH_COST);
+        ff_share(fill_fresh, &fill, sizeof fill, chunks,
+                 ff_min(size, FF_MAX_SIZE / FRESH_COST) * FRESH_COST);
     else
-        ff_share(fill_resident, &fill, chunks, size);
+        ff_share(fill_resident, &fill, sizeof fill, chunks, size);
 }

@@ -19,8 +19,8 @@ typedef struct ff_stencil {
     unsigned char written[FF_MAX_STENCIL_STRIDE + FF_LINE]; /* 0xFF in elements, 0 between */
 } ff_stencil;
 
-/* A thread's least part of a fill. Meeting a spinning helper takes 0.4 us within a core complex of
- * Zen 3 and 0.9 across two, where two parts of 100 KB are no quicker than one of 200. */
+/* A thread's least part of a fill. Meeting a spinning helper takes 0.25 us within a core complex of
+ * Zen 3 and 0.8 across two, where two parts of 100 KB are no quicker than one of 200. */
 #define FF_MIN_PART (128 * FF_KIB)
 #define FF_SHARE_FROM (2 * FF_MIN_PART)
 

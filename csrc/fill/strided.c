@@ -114,7 +114,7 @@ static void write_runs(const job *fill, size_t first, size_t end) {
     }
 }
 
-static void write_chunks(void *context, size_t first, size_t end) {
+static void write_chunks(const void *context, size_t first, size_t end) {
     const job *fill = context;
     write_runs(fill, first * fill->runs_per_chunk,
                ff_min(end * fill->runs_per_chunk, fill->view.runs));
@@ -143,7 +143,8 @@ fastfill_status ff_fill_strided(char *destination, int ndim, const ptrdiff_t *sh
         write_runs(&fill, 0, view->runs);
     } else {
         fill.runs_per_chunk = (view->runs - 1) / ff_chunk_count(cost) + 1;
-        ff_share(write_chunks, &fill, (view->runs - 1) / fill.runs_per_chunk + 1, cost);
+        ff_share(write_chunks, &fill, sizeof fill, (view->runs - 1) / fill.runs_per_chunk + 1,
+                 cost);
     }
     return FASTFILL_OK;
 }

@@ -1,5 +1,7 @@
 #include "workers.h"
 
+#include <string.h>
+
 #include "../os/os.h"
 
 #ifdef FF_X86_64
@@ -44,7 +46,7 @@ typedef struct portion {
     _Atomic size_t next;
     size_t end;
     ff_task *task;
-    void *context;
+    const void *context;
     size_t threads;
     bool assists; /* goes on to the other portions */
 } portion;
@@ -161,7 +163,15 @@ static size_t hire(size_t chunks) {
     return pool.helper_count + 1;
 }
 
-static void post(ff_task *task, void *context, size_t chunks, size_t threads) {
+/* The caller rewrites its own context for each fill, which would take it from the helpers' caches:
+ * 0.4 us between core complexes. A copy stays there until it differs. */
+static const void *publish(const void *context, size_t size) {
+    static _Alignas(2 * FF_LINE) unsigned char copy[4 * FF_LINE];
+    if (size > sizeof copy) return context;
+    return memcmp(copy, context, size) ? memcpy(copy, context, size) : copy;
+}
+
+static void post(ff_task *task, const void *context, size_t chunks, size_t threads) {
     for (size_t i = 0; i < threads; i++) {
         portion *part = &portions[i];
         FF_STORE(part->next, chunks * i / threads);
@@ -205,7 +215,7 @@ static bool is_first_helper_awake(void) {
     return FF_LOAD(portions[1].state) != PARKED && !FF_LOAD(parking.closing);
 }
 
-void ff_share(ff_task *task, void *context, size_t chunks, size_t cost) {
+void ff_share(ff_task *task, const void *context, size_t context_size, size_t chunks, size_t cost) {
     if (chunks < 2 || FF_LOAD(ff_thread_limit) < 2 || FF_LOAD(pausing) ||
         !ff_os_try_lock(&pool.owner)) {
         task(context, 0, chunks);
@@ -216,7 +226,7 @@ void ff_share(ff_task *task, void *context, size_t chunks, size_t cost) {
     size_t untimed_gaps = timed ? UNTIMED_GAPS : pool.untimed_gaps - 1;
     size_t threads = is_worth_sharing(cost, gap) ? hire(chunks) : 1;
     if (threads > 1) {
-        post(task, context, chunks, threads);
+        post(task, publish(context, context_size), chunks, threads);
         work(0);
         for (size_t i = 1; i < threads; i++) finish(&portions[i]);
     } else {

@@ -8,7 +8,7 @@
 #define FF_MAX_THREADS ((size_t)8)
 
 /* Does chunks `first` to `end`, the last excluded. */
-typedef void ff_task(void *context, size_t first, size_t end);
+typedef void ff_task(const void *context, size_t first, size_t end);
 
 /* The most threads in one fill, from 1 to FF_MAX_THREADS. Set it only while paused. */
 FF_INTERNAL extern _Atomic size_t ff_thread_limit;
@@ -21,8 +21,10 @@ static inline size_t ff_chunk_count(size_t cost) {
 }
 
 /* Does every chunk once. `cost` is the size of a plain fill that takes as long. Any number of
- * threads may call this at once: one gets the helpers, and the others work alone. */
-FF_INTERNAL void ff_share(ff_task *task, void *context, size_t chunks, size_t cost);
+ * threads may call this at once: one gets the helpers, and the others work alone. The
+ * task may be given a copy of the context. */
+FF_INTERNAL void ff_share(ff_task *task, const void *context, size_t context_size, size_t chunks,
+                          size_t cost);
 
 FF_INTERNAL void ff_workers_init(void);
 

@@ -20,8 +20,8 @@ static pthread_t caller;
 static _Atomic size_t helped;
 static uint64_t seed = 1;
 
-static void visit(void *context, size_t first, size_t end) {
-    job *loop = context;
+static void visit(const void *context, size_t first, size_t end) {
+    job *loop = *(job *const *)context;
     CHECK(first < end && end <= loop->chunks);
     for (size_t chunk = first; chunk < end; chunk++) {
         if (loop->delays[chunk]) usleep(loop->delays[chunk]);
@@ -36,10 +36,11 @@ static unsigned draw_delay(size_t odds) { return draw(&seed, odds) ? 0 : 1 + dra
 static void check_loops(size_t count, size_t most_chunks, size_t odds) {
     helped = 0;
     for (; count; count--) {
-        job loop = {.chunks = 1 + draw(&seed, most_chunks)};
-        for (size_t i = 0; i < loop.chunks; i++) loop.delays[i] = draw_delay(odds);
-        ff_share(visit, &loop, loop.chunks, ALWAYS_SHARED);
-        for (size_t i = 0; i < loop.chunks; i++) CHECK(loop.visits[i] == 1);
+        job loops[2], *loop = &loops[draw(&seed, 2)]; /* so the context changes half the time */
+        *loop = (job){.chunks = 1 + draw(&seed, most_chunks)};
+        for (size_t i = 0; i < loop->chunks; i++) loop->delays[i] = draw_delay(odds);
+        ff_share(visit, &loop, sizeof loop, loop->chunks, ALWAYS_SHARED);
+        for (size_t i = 0; i < loop->chunks; i++) CHECK(loop->visits[i] == 1);
         unsigned gap = draw_delay(odds);
         if (gap) usleep(gap);
     }
