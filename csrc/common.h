@@ -33,6 +33,7 @@
 #define FF_KIB ((size_t)1024)
 #define FF_MIB (1024 * FF_KIB)
 #define FF_LINE ((size_t)64)
+#define FF_HALF_LINE (FF_LINE / 2)
 #define FF_HUGE_PAGE (2 * FF_MIB)
 
 /* No object is larger, so adding headers and alignment to a checked size cannot wrap. */
@@ -49,6 +50,13 @@ static inline size_t ff_round_up(size_t size, size_t unit) {
 /* Bytes from `address` up to the next multiple of `unit`, a power of two. */
 static inline size_t ff_gap_to(const void *address, size_t unit) {
     return (size_t)(0 - (uintptr_t)address) & (unit - 1);
+}
+
+/* Bytes from `address` up to the next place where data may start. `align` is a power of two, and
+ * FF_HALF_LINE means the middle of a cache line: a multiple of 32 that is not one of 64. */
+static inline size_t ff_gap_to_start(const char *address, size_t align) {
+    if (align == FF_HALF_LINE) return (ff_gap_to(address, FF_LINE) + FF_HALF_LINE) % FF_LINE;
+    return ff_gap_to(address, align);
 }
 
 /* The least multiple of `size` that `unit`, a power of two, divides is `size` times this. */

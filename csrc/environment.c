@@ -5,10 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define OWN_PREFIX "FASTFILL_"
+
 static char error[256];
 
 void ff_environment_reject(const char *name, const char *expected) {
-    if (!*error)
+    if (!*error && strncmp(name, OWN_PREFIX, strlen(OWN_PREFIX)) == 0)
         snprintf(error, sizeof error, "%s must be %s, not \"%.64s\"", name, expected, getenv(name));
 }
 

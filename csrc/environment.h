@@ -1,5 +1,6 @@
 /* Reading settings from environment variables. One that is unset or blank changes nothing. A
- * malformed one changes nothing either, and is remembered as the error. Start-up only. */
+ * malformed one changes nothing either, and is remembered as the error if the variable is ours:
+ * other programs may accept values that we do not. Call these only during start-up. */
 #ifndef FF_ENVIRONMENT_H
 #define FF_ENVIRONMENT_H
 

@@ -1,21 +1,23 @@
 /* Start-up, settings, and the only fork handlers. */
 #include "runtime.h"
 
+#include "binding.h"
 #include "environment.h"
 #include "fill/kernel.h"
 #include "fill/workers.h"
+#include "memory/decay.h"
 #include "memory/large_cache.h"
+#include "memory/lazy.h"
 #include "memory/ledger.h"
 #include "memory/pool.h"
+#include "memory/slab.h"
 #include "memory/thread_cache.h"
 
-/* The cache may hold one part in this many of the memory that the process can have. */
-#define MEMORY_SHARES 16
 #define MAX_DEFAULT_CACHE (FF_MAX_SIZE / 4) /* a 32-bit process runs out of addresses first */
 
 _Atomic bool ff_started, ff_poison;
 
-/* Held to pause anything. Locks are taken in this order: control, workers, ledger. */
+/* Held to pause anything. Locks are taken in this order: control, workers, tiles, ledger, slabs. */
 static ff_mutex control = FF_MUTEX_INIT;
 
 static size_t cpu_quota;
@@ -25,24 +27,25 @@ static size_t cpu_quota;
 static void before_fork(void) {
     ff_os_lock(&control);
     ff_workers_pause();
-    ff_large_cache_pause();
-    ff_block *list = NULL;
+    ff_decay_pause();
+    ff_large_cache_empty();
+    ff_os_lock(&ff_tiles_mutex);
     ff_ledger_lock();
-    ff_large_cache_recall(&list);
-    ff_block_destroy_all(list, true);
+    ff_os_lock(&ff_slabs_mutex);
 }
 
-static void after_fork(void) {
+static void resume_after_fork(bool in_child) {
+    ff_os_unlock(&ff_slabs_mutex);
+    if (in_child) ff_thread_caches_retire_others();
     ff_ledger_unlock();
-    ff_large_cache_resume();
+    ff_os_unlock(&ff_tiles_mutex);
+    ff_decay_resume();
     ff_workers_resume();
     ff_os_unlock(&control);
 }
 
-static void after_fork_in_child(void) {
-    ff_thread_caches_retire_others();
-    after_fork();
-}
+static void after_fork(void) { resume_after_fork(false); }
+static void after_fork_in_child(void) { resume_after_fork(true); }
 
 static size_t clamp_threads(size_t threads) {
     size_t most = ff_min(ff_min(ff_os_cpu_count(), cpu_quota), FF_MAX_THREADS);
@@ -65,12 +68,12 @@ static void start(void) {
     ff_pool_init();
 
     size_t threads = FF_MAX_THREADS;
-    uint64_t share = machine.memory_bytes / MEMORY_SHARES;
+    uint64_t share = machine.memory_bytes / FF_MEMORY_SHARES;
     size_t cache_bytes = share < MAX_DEFAULT_CACHE ? (size_t)share : MAX_DEFAULT_CACHE;
     bool poison = false;
     if (!ff_environment_count("FASTFILL_NUM_THREADS", &threads))
         ff_environment_count("OMP_NUM_THREADS", &threads);
-    ff_environment_bytes("FASTFILL_CACHE_BYTES", &cache_bytes);
+    bool is_chosen = ff_environment_bytes("FASTFILL_CACHE_BYTES", &cache_bytes);
     ff_environment_flag("FASTFILL_POISON", &poison);
     ff_environment_flag("NUMPY_MADVISE_HUGEPAGE", &ff_use_huge_pages);
     FF_STORE(ff_poison, poison);
@@ -79,6 +82,8 @@ static void start(void) {
     if (ff_os_on_fork(before_fork, after_fork, after_fork_in_child)) {
         FF_STORE(ff_thread_limit, clamp_threads(threads));
         FF_STORE(ff_ledger.limit, cache_bytes);
+        ff_ledger.default_limit = is_chosen ? 0 : cache_bytes;
+        ff_ledger_review_limit(0);
     }
     atomic_store_explicit(&ff_started, true, memory_order_release);
 }
@@ -91,9 +96,9 @@ const char *fastfill_start(void) {
 
 /* Needs `control`. */
 static size_t trim(void) {
-    ff_large_cache_pause();
+    ff_decay_pause();
     size_t bytes = ff_pool_empty();
-    ff_large_cache_resume();
+    ff_decay_resume();
     return bytes;
 }
 
@@ -107,6 +112,9 @@ size_t fastfill_trim(void) {
 
 fastfill_settings fastfill_get_settings(void) {
     ff_ensure_started();
+    ff_ledger_lock();
+    ff_ledger_review_limit(0);
+    ff_ledger_unlock();
     return (fastfill_settings){.threads = FF_LOAD(ff_thread_limit),
                                .cache_bytes = FF_LOAD(ff_ledger.limit),
                                .poison = FF_LOAD(ff_poison),
@@ -125,7 +133,11 @@ void fastfill_set_threads(size_t threads) {
 void fastfill_set_cache_bytes(size_t cache_bytes) {
     ff_ensure_started();
     ff_os_lock(&control);
-    if (atomic_exchange(&ff_ledger.limit, cache_bytes) > cache_bytes) trim();
+    ff_ledger_lock();
+    ff_ledger.default_limit = 0;
+    bool is_lower = atomic_exchange(&ff_ledger.limit, cache_bytes) > cache_bytes;
+    ff_ledger_unlock();
+    if (is_lower) trim();
     ff_os_unlock(&control);
 }
 
@@ -133,3 +145,5 @@ void fastfill_set_poison(bool poison) {
     ff_ensure_started();
     FF_STORE(ff_poison, poison);
 }
+
+void ff_set_huge_zeros(bool wanted) { FF_STORE(ff_huge_zeros, wanted); }

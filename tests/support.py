@@ -53,11 +53,16 @@ def resident():
     return process_status("VmRSS")
 
 
+def page_faults():
+    return int(Path("/proc/self/stat").read_text().rpartition(")")[2].split()[7])
+
+
 def thread_count():
     return process_status("Threads")
 
 
-def eventually(condition, seconds=20):
+def eventually(condition, seconds=5):
+    """For what other threads do promptly. A promise about time is tested with `advance_clock`."""
     deadline = time.monotonic() + seconds
     while not condition() and time.monotonic() < deadline:
         time.sleep(0.02)
@@ -66,3 +71,7 @@ def eventually(condition, seconds=20):
 
 def is_aligned(array, align=64):
     return array.ctypes.data % align == 0
+
+
+def is_half_line(array):
+    return array.ctypes.data % 64 == 32

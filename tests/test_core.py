@@ -37,6 +37,14 @@ def test_shared_loops_end_however_threads_are_delayed(tmp_path):
     assert "each chunk ran once" in run([build("workers", tmp_path)]).stdout
 
 
+def test_fills_are_shared_by_the_rules(tmp_path):
+    assert "every rule holds" in run([build("sharing", tmp_path)]).stdout
+
+
+def test_lists_go_back_on_systems_like_macos(tmp_path):
+    assert "both models pass" in run([build("macos_model", tmp_path)]).stdout
+
+
 def test_each_system_call_may_fail(tmp_path):
     assert "pthread_create" in run([build("faults", tmp_path)]).stdout
 

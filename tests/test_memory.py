@@ -9,8 +9,14 @@ pytestmark = pytest.mark.skipif(
 
 
 def run_measured(program, cache="1G", **environment):
-    """`grown()` is the change in RSS since start-up."""
-    prelude = PRELUDE + "start = resident()\ndef grown(): return resident() - start\n"
+    """`grown()` is the change in RSS since start-up. The cache ages only by `advance_clock`."""
+    prelude = PRELUDE + (
+        "import resource, fastfill.numpy as fnp\n"
+        "from fastfill._core import advance_clock\n"
+        "advance_clock(0)\n"
+        "start = resident()\n"
+        "def grown(): return resident() - start\n"
+    )
     run_python(program, prelude=prelude, FASTFILL_CACHE_BYTES=cache, **environment)
 
 
@@ -80,8 +86,20 @@ def test_idle_process_gives_memory_back_and_keeps_no_thread(size):
         pin = np.ones(MIB, np.uint8)
         del arrays
         assert ff.stats().cached_bytes >= 200 * MIB and thread_count() > 1
-        assert eventually(lambda: grown() < 12 * MIB and thread_count() == 1)
+        advance_clock(0.5)
+        assert ff.stats().cached_bytes >= 200 * MIB
+        advance_clock(0.5)
+        assert grown() < 12 * MIB and eventually(lambda: thread_count() == 1)
         assert ff.stats().cached_bytes == 0 and ff.ones(20 * MIB, ff.uint8).all()
+        """
+    )
+
+
+def test_the_real_clock_runs_by_itself():
+    run_python(
+        """
+        ff.ones(50 * MIB, ff.uint8)
+        assert eventually(lambda: ff.stats().cached_bytes == 0, seconds=3)
         """
     )
 
@@ -117,10 +135,10 @@ def test_small_requests_do_not_pin_large_blocks():
 def test_sizes_that_vary_share_one_block():
     run_measured(
         """
-        address = ff.ones(100 * MIB, ff.uint8).ctypes.data
+        end = ff.ones(100 * MIB, ff.uint8).ctypes.data + 100 * MIB
         for size in (5, 60, 9, 100, 24, 4):
             array = ff.ones(size * MIB, ff.uint8)
-            assert array.ctypes.data == address and array.all()
+            assert abs(array.ctypes.data + array.nbytes - end) < 64 * KIB and array.all()
             del array
             assert 100 * MIB <= ff.stats().cached_bytes < 104 * MIB
         """
@@ -137,7 +155,8 @@ def test_rest_of_a_lent_block_goes_back(use):
         front = ff.fill(5 * MIB, 7, dtype=ff.uint8)
         assert ff.stats().hits == 1
         {use}
-        assert eventually(lambda: grown() < 20 * MIB)
+        advance_clock(1)
+        assert grown() < 20 * MIB
         assert (front[:5 * MIB] == 7).all()
         """
     )
@@ -147,7 +166,10 @@ def test_small_requests_do_not_keep_a_large_block_alive():
     run_measured(
         """
         ff.ones(200 * MIB, ff.uint8)
-        assert eventually(lambda: ff.ones(5 * MIB, ff.uint8).all() and grown() < 20 * MIB)
+        for _ in range(4):
+            assert ff.ones(5 * MIB, ff.uint8).all()
+            advance_clock(0.25)
+        assert grown() < 20 * MIB and ff.stats().cached_bytes >= 5 * MIB
         """
     )
 
@@ -155,11 +177,14 @@ def test_small_requests_do_not_keep_a_large_block_alive():
 def test_results_that_are_kept_do_not_use_up_the_temporarys_block():
     run_measured(
         """
-        kept = []
+        kept, faults = [], page_faults()
         for _ in range(20):
             ff.ones(24 * MIB, ff.uint8)
             kept.append(ff.ones(5 * MIB, ff.uint8))
-        assert ff.stats().hits >= 15
+        one_by_one = page_faults() - faults
+        ff.trim()
+        faults, again = page_faults(), ff.ones(124 * MIB, ff.uint8)
+        assert one_by_one < 2 * (page_faults() - faults) + 200
         """
     )
 
@@ -190,7 +215,7 @@ def test_dense_zeros_do_not_vouch_for_much_smaller_ones():
 def test_failed_allocation_empties_the_cache_and_retries():
     run_measured(
         """
-        import resource, numpy.testing
+        import numpy.testing
         arrays = [ff.ones(10 * MIB, ff.uint8) for _ in range(3)]
         ff.ones(MIB, ff.uint8)
         limit = process_status("VmSize") + 10 * MIB
@@ -241,8 +266,6 @@ def test_many_untouched_zeros_stay_lazy(size):
             assert grown() < 80 * MIB
             del arrays
         """,
-        # Left to adapt, glibc clears from a tenth to all of these itself, as it does for NumPy.
-        MALLOC_MMAP_THRESHOLD_=2**17,
     )
 
 
@@ -254,7 +277,8 @@ def test_zeros_that_are_kept_untouched_turn_lazy_too():
             array[::4096] = 1
         del arrays, array
         arrays = [ff.zeros(40 * MIB, ff.uint8) for _ in range(15)]
-        assert eventually(lambda: grown() < 5 * 40 * MIB)
+        advance_clock(1)
+        assert grown() < 5 * 40 * MIB
         """
     )
 
@@ -280,7 +304,6 @@ def test_idle_threads_leave_the_cache_to_large_blocks():
 def test_resize_empties_the_cache_to_grow_in_place():
     run_measured(
         """
-        import resource
         array = ff.ones(200 * MIB, ff.uint8)
         ff.ones(100 * MIB, ff.uint8)
         limit = process_status("VmSize") + 20 * MIB
@@ -297,7 +320,7 @@ def test_bookkeeping_faults_in_no_huge_page():
         """
         arrays = [ff.empty(8 * MIB, ff.uint8) for _ in range(100)]
         assert grown() < 100 * 128 * KIB
-        ff.empty(30 * MIB, ff.uint8)
+        ff.empty(40 * MIB, ff.uint8)
         before, front = resident(), ff.empty(11 * MIB // 2, ff.uint8)
         ff.trim()
         assert resident() - before < 512 * KIB
@@ -320,7 +343,9 @@ def test_huge_pages_are_advised_as_numpy_is_told(wanted):
         supported = os.path.exists("/sys/kernel/mm/transparent_hugepage")
         assert is_advised(ff.ones(8 * MIB, ff.uint8)) == bool({wanted} and supported)
         assert not is_advised(ff.zeros(8 * MIB, ff.uint8, lazy=True))
-        assert not is_advised(ff.ones(3 * MIB, ff.uint8))  # the heap is not ours
+        assert not is_advised(ff.ones(200 * KIB, ff.uint8))  # the heap is not ours
+        ff.trim()
+        assert not is_advised(ff.zeros(3 * MIB, ff.uint8))
         """,
         NUMPY_MADVISE_HUGEPAGE=wanted,
     )
@@ -351,7 +376,7 @@ def test_lazy_constant_costs_only_the_pages_written(value, dtype):
     )
 
 
-def test_lazy_constants_use_few_mappings_and_no_descriptors():
+def test_lazy_constants_use_few_mappings_and_descriptors():
     run_measured(
         """
         def mappings(): return len(open("/proc/self/maps").readlines())
@@ -362,10 +387,10 @@ def test_lazy_constants_use_few_mappings_and_no_descriptors():
         resident_before = resident()
         many.append(ff.fill([2**28], -1, lazy=True))
         assert resident() - resident_before < 4 * MIB
-        assert mappings() < 17000 and os.listdir("/proc/self/fd") == before[1]
+        assert mappings() < 17000 and len(os.listdir("/proc/self/fd")) <= len(before[1]) + 8
         del arrays, many
         ff.trim()
-        assert mappings() < before[0] + 50
+        assert mappings() < before[0] + 50 and os.listdir("/proc/self/fd") == before[1]
         """
     )
 
@@ -389,7 +414,6 @@ def test_lazy_constant_is_private_across_fork_and_refused_like_zeros():
 def test_lazy_constant_is_filled_eagerly_where_tiles_cannot_be_had(limit):
     run_measured(
         f"""
-        import resource
         resource.setrlimit(resource.{limit}, (3, 3))
         assert (ff.fill([2**22], 5, lazy=True) == 5).all()
         """

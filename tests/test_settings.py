@@ -26,13 +26,19 @@ def test_environment(environment, check):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("FASTFILL_NUM_THREADS", "0"), ("FASTFILL_NUM_THREADS", "2.5"), ("OMP_NUM_THREADS", "many"),
+    [("FASTFILL_NUM_THREADS", "0"), ("FASTFILL_NUM_THREADS", "2.5"), ("FASTFILL_NUM_THREADS", "all"),
      ("FASTFILL_CACHE_BYTES", "-1"), ("FASTFILL_CACHE_BYTES", "9" * 30),
      ("FASTFILL_CACHE_BYTES", "5x"), ("FASTFILL_POISON", "maybe"), ("FASTFILL_KERNEL", "mmx")],
 )  # fmt: skip
 def test_malformed_variable_is_named(name, value):
     error = run_python("", check=False, **{name: value}).stderr.splitlines()[-1]
     assert error.startswith(f"ValueError: {name} must be") and value in error
+
+
+@pytest.mark.parametrize("value", ["0", "1.0", "all", "3500m", "x" * 100])
+def test_bad_value_in_another_programs_variable_is_ignored(value):
+    program = "print(ff.configure())"
+    assert run_python(program, OMP_NUM_THREADS=value).stdout == run_python(program).stdout
 
 
 @pytest.mark.skipif(not IS_LINUX, reason="sets CPU affinity")
@@ -43,6 +49,7 @@ def test_affinity_limits_the_threads(when):
         "\n".join(steps if when == "before" else steps[::-1])
         + "\narray = ff.ones(64 * MIB, ff.uint8); assert thread_count() == 1",
         prelude="import os\nfrom support import *\n",
+        FASTFILL_CACHE_BYTES=0,  # the cache has a thread too
     )
 
 
@@ -52,7 +59,8 @@ def test_large_fill_starts_helpers():
         """
         array = ff.ones(64 * MIB, ff.uint8)
         assert thread_count() == ff.configure().threads
-        """
+        """,
+        FASTFILL_CACHE_BYTES=0,
     )
 
 

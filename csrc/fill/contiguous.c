@@ -52,8 +52,7 @@ void ff_fill_long(char *destination, size_t size, const ff_pattern *pattern, boo
     fill.first_end = lead + head + fill.chunk - (head < unit / 2 ? 0 : unit);
     size_t chunks = 1 + (size - ff_min(fill.first_end, size) + fill.chunk - 1) / fill.chunk;
     if (fresh)
-        ff_share(fill_fresh, &fill, sizeof fill, chunks,
-                 ff_min(size, FF_MAX_SIZE / FRESH_COST) * FRESH_COST);
+        ff_share(fill_fresh, &fill, chunks, ff_min(size, FF_MAX_SIZE / FRESH_COST) * FRESH_COST);
     else
-        ff_share(fill_resident, &fill, sizeof fill, chunks, size);
+        ff_share(fill_resident, &fill, chunks, size);
 }

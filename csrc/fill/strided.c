@@ -143,8 +143,7 @@ fastfill_status ff_fill_strided(char *destination, int ndim, const ptrdiff_t *sh
         write_runs(&fill, 0, view->runs);
     } else {
         fill.runs_per_chunk = (view->runs - 1) / ff_chunk_count(cost) + 1;
-        ff_share(write_chunks, &fill, sizeof fill, (view->runs - 1) / fill.runs_per_chunk + 1,
-                 cost);
+        ff_share(write_chunks, &fill, (view->runs - 1) / fill.runs_per_chunk + 1, cost);
     }
     return FASTFILL_OK;
 }

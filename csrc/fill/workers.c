@@ -1,46 +1,28 @@
 #include "workers.h"
 
-#include <string.h>
-
 #include "../os/os.h"
+#include "sharing.h"
 
 #ifdef FF_X86_64
 #include <emmintrin.h>
 #endif
 
-/* Waking a parked helper costs the caller about 11 us, which a fill of this size repays. */
-#define WAKE_FROM (8 * FF_MIB)
+/* A spinning thread reads the clock only this often, since a read delays its seeing a change. */
+#define SPINS_PER_CLOCK_READ 32
 
-/* How long a helper looks for the next fill before it parks. */
-#define SPIN_NANOSECONDS 20000
-#define SPINS_PER_CLOCK_READ 32 /* a read would delay seeing the fill */
-
-/* Fills count as back to back if the gap between them is no longer than a fill at this speed.
- * A longer gap means that the program uses each array, and wants it in its own core's cache. */
-#define GAP_BYTES_PER_NANOSECOND 256
-
-/* Starting and ending a shared streak moves the arrays between cores, which only a streak this long
- * repays: sharing shorter ones takes sizes that vary from 1.3 to 0.8 times NumPy's speed. After
- * several short streaks in a row (an interrupt can cause one), sharing waits for this length. */
-#define REPAYING_STREAK (128 * FF_MIB)
-#define MAX_SHORT_STREAKS 4
-
-/* Timing a gap costs 0.1 us, which shows in a short fill. So once those are shared, this many more
- * count as back to back while the first helper spins. One in eleven is in step with few loops. */
-#define UNTIMED_GAPS 10
-#define UNTIMED_BELOW (2 * FF_MIB)
-
-/* How long helpers stay parked before they end, and the longest that the pool goes without
- * trying them. Were they to stay, a process would outlive its own last thread. */
+/* A parked helper ends after this long, or the process would outlive its own last thread. It is
+ * also how long the pool waits before it tries again to start a helper that it could not start. */
 #define PATIENCE_MILLISECONDS 1000
 #define PATIENCE_NANOSECONDS (PATIENCE_MILLISECONDS * UINT64_C(1000000))
 
-/* The caller posts a portion and may take it back. Once its helper is WORKING, only that helper
- * makes it IDLE again. */
+/* A helper is IDLE while it spins, and PARKED while it sleeps. The caller makes a portion POSTED,
+ * and may take it back until the helper makes it WORKING. From then only the helper makes it IDLE
+ * again. AWAITED is WORKING with the caller asleep, so that the helper must wake it. */
 enum { IDLE, PARKED, POSTED, WORKING, AWAITED };
 
-/* Each thread starts on the same part of every fill, which is likely still in its cache. All that
- * a helper needs is in its own line: each other one that changes hands adds 50 to 200 ns. */
+/* A portion is the chunks that one thread starts on. It gets the same part of every fill, which is
+ * likely still in its cache. All that a helper needs lies in one cache line, because each further
+ * line that moves between cores adds 50 to 200 ns. */
 typedef struct portion {
     _Alignas(2 * FF_LINE) _Atomic unsigned state;
     _Atomic size_t next;
@@ -48,7 +30,7 @@ typedef struct portion {
     ff_task *task;
     const void *context;
     size_t threads;
-    bool assists; /* goes on to the other portions */
+    bool assists; /* whether its thread then takes chunks from the other portions */
 } portion;
 
 static portion portions[FF_MAX_THREADS];
@@ -64,10 +46,8 @@ static struct {
     _Alignas(2 * FF_LINE) ff_mutex owner;
     ff_thread helpers[FF_MAX_THREADS - 1];
     size_t helper_count;
-    size_t streak;        /* the cost of the latest fills that came back to back */
-    size_t short_streaks; /* since the last one that repaid sharing */
-    size_t untimed_gaps;  /* to come; `last_end` is stale until there are none */
-    uint64_t last_end, next_hire;
+    ff_sharing sharing;
+    uint64_t last_end, next_hire; /* times, in nanoseconds */
 } pool = {.owner = FF_MUTEX_INIT};
 
 static _Atomic bool pausing;
@@ -78,7 +58,7 @@ static void work(size_t own) {
     const portion *job = &portions[own];
     for (size_t i = 0; i < (job->assists ? job->threads : 1); i++) {
         portion *part = &portions[(own + i) % job->threads];
-        /* A thread at work keeps its last chunk: moving it between caches takes longer. */
+        /* The last chunk of a helper at work is left to it: moving it between caches is slower. */
         while (FF_LOAD(part->next) + (i && FF_LOAD(part->state) != POSTED) < part->end) {
             size_t chunk = atomic_fetch_add_explicit(&part->next, 1, memory_order_relaxed);
             if (chunk < part->end) job->task(job->context, chunk, chunk + 1);
@@ -99,7 +79,7 @@ static bool spin_while(portion *part, unsigned state) {
 #endif
         if (turn % SPINS_PER_CLOCK_READ) continue;
         uint64_t now = ff_os_nanoseconds();
-        if (!deadline) deadline = now + SPIN_NANOSECONDS;
+        if (!deadline) deadline = now + FF_SPIN_NANOSECONDS;
         if (now >= deadline) return false;
     }
     return true;
@@ -140,7 +120,7 @@ static void dismiss(void) {
     wake(&parking.job_posted);
     while (pool.helper_count) ff_os_thread_join(&pool.helpers[--pool.helper_count]);
     atomic_store(&parking.closing, false);
-    pool.next_hire = pool.untimed_gaps = 0;
+    pool.next_hire = 0;
 }
 
 /* Returns how many threads there are for these chunks, the caller included. Affinity is read here
@@ -163,14 +143,6 @@ static size_t hire(size_t chunks) {
     return pool.helper_count + 1;
 }
 
-/* The caller rewrites its own context for each fill, which would take it from the helpers' caches:
- * 0.4 us between core complexes. A copy stays there until it differs. */
-static const void *publish(const void *context, size_t size) {
-    static _Alignas(2 * FF_LINE) unsigned char copy[4 * FF_LINE];
-    if (size > sizeof copy) return context;
-    return memcmp(copy, context, size) ? memcpy(copy, context, size) : copy;
-}
-
 static void post(ff_task *task, const void *context, size_t chunks, size_t threads) {
     for (size_t i = 0; i < threads; i++) {
         portion *part = &portions[i];
@@ -187,7 +159,7 @@ static void post(ff_task *task, const void *context, size_t chunks, size_t threa
     if (any_parked) wake(&parking.job_posted);
 }
 
-/* Shuts out a latecomer, or waits for a helper that is still in a chunk. */
+/* Takes the portion back if its helper has not started, and otherwise waits for the helper. */
 static void finish(portion *part) {
     if (atomic_load(&part->state) == POSTED && advance(part, POSTED, IDLE)) return;
     if (spin_while(part, WORKING)) return;
@@ -197,44 +169,23 @@ static void finish(portion *part) {
     ff_os_unlock(&parking.mutex);
 }
 
-/* A lone fill that fits the cache is not shared, as its user would then fetch half of it from
- * another core: between the core complexes of an EPYC, 16 MiB of zeros and `+= 1` took 402 us so,
- * and 305 alone. */
-static bool is_worth_sharing(size_t cost, uint64_t gap) {
-    bool back_to_back =
-        gap <= cost / GAP_BYTES_PER_NANOSECOND && (gap <= SPIN_NANOSECONDS || cost >= WAKE_FROM);
-    if (!back_to_back && pool.streak >= WAKE_FROM)
-        pool.short_streaks = pool.streak < REPAYING_STREAK ? pool.short_streaks + 1 : 0;
-    if (gap > PATIENCE_NANOSECONDS) pool.short_streaks = 0;
-    pool.streak = back_to_back ? ff_min(pool.streak + cost, REPAYING_STREAK) : 0;
-    size_t needed = pool.short_streaks < MAX_SHORT_STREAKS ? WAKE_FROM : REPAYING_STREAK;
-    return pool.streak >= needed || cost >= ff_max(WAKE_FROM, ff_active_kernel.cache_bytes);
-}
-
-static bool is_first_helper_awake(void) {
-    return FF_LOAD(portions[1].state) != PARKED && !FF_LOAD(parking.closing);
-}
-
-void ff_share(ff_task *task, const void *context, size_t context_size, size_t chunks, size_t cost) {
+void ff_share(ff_task *task, const void *context, size_t chunks, size_t cost) {
     if (chunks < 2 || FF_LOAD(ff_thread_limit) < 2 || FF_LOAD(pausing) ||
         !ff_os_try_lock(&pool.owner)) {
         task(context, 0, chunks);
         return;
     }
-    bool timed = !pool.untimed_gaps || !is_first_helper_awake();
-    uint64_t gap = timed ? ff_os_nanoseconds() - pool.last_end : 0;
-    size_t untimed_gaps = timed ? UNTIMED_GAPS : pool.untimed_gaps - 1;
-    size_t threads = is_worth_sharing(cost, gap) ? hire(chunks) : 1;
+    uint64_t gap = ff_os_nanoseconds() - pool.last_end;
+    pool.sharing = ff_decide_sharing(pool.sharing, cost, gap, ff_active_kernel.cache_bytes);
+    size_t threads = pool.sharing.is_shared ? hire(chunks) : 1;
     if (threads > 1) {
-        post(task, publish(context, context_size), chunks, threads);
+        post(task, context, chunks, threads);
         work(0);
         for (size_t i = 1; i < threads; i++) finish(&portions[i]);
     } else {
         task(context, 0, chunks);
     }
-    bool skips_timing = threads > 1 && cost < UNTIMED_BELOW && is_first_helper_awake();
-    pool.untimed_gaps = skips_timing ? untimed_gaps : 0;
-    if (!pool.untimed_gaps) pool.last_end = ff_os_nanoseconds();
+    pool.last_end = ff_os_nanoseconds();
     ff_os_unlock(&pool.owner);
 }
 

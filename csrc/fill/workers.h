@@ -1,4 +1,5 @@
-/* A one-dimensional parallel loop. The caller always works, and helpers join if they can. */
+/* A parallel loop over numbered chunks of work. The calling thread always works, and the pool's
+ * own threads, the helpers, join it if they can. */
 #ifndef FF_WORKERS_H
 #define FF_WORKERS_H
 
@@ -21,10 +22,8 @@ static inline size_t ff_chunk_count(size_t cost) {
 }
 
 /* Does every chunk once. `cost` is the size of a plain fill that takes as long. Any number of
- * threads may call this at once: one gets the helpers, and the others work alone. The
- * task may be given a copy of the context. */
-FF_INTERNAL void ff_share(ff_task *task, const void *context, size_t context_size, size_t chunks,
-                          size_t cost);
+ * threads may call this at once: one gets the helpers, and the others work alone. */
+FF_INTERNAL void ff_share(ff_task *task, const void *context, size_t chunks, size_t cost);
 
 FF_INTERNAL void ff_workers_init(void);
 

@@ -3,138 +3,98 @@
 #include <stdlib.h>
 
 #include "../os/os.h"
-#include "sanitizer.h"
 
-/* Arrays that start at the same offset in a page compete for cache sets: adding two 4 MiB
- * arrays into a third took 130 us so, and 103 us with starts about this far apart. */
+/* Arrays that start at the same offset in a page compete for the CPU's cache sets. Adding two 4 MiB
+ * arrays into a third takes 130 us then, and 103 us if their starts are about this far apart. */
 #define STAGGER_BYTES (22 * FF_LINE)
-#define STAGGER_PERIOD (4 * FF_KIB)
-#define STAGGER_RANGE (STAGGER_PERIOD - FF_LINE)
+#define STAGGER_RANGE (4 * FF_KIB - 3 * FF_LINE)
 
-/* A last huge page faults far faster than its small pages, and may waste one part in this many. */
-#define WASTE_SHARES 8
-
-#define MIN_ALIGN_SHIFT 6
-_Static_assert(1 << MIN_ALIGN_SHIFT == FASTFILL_MIN_ALIGN, "the shift gives the least alignment");
+/* The system puts mappings side by side. If their length were close to a multiple of the huge page,
+ * all would lie alike across its boundaries, and by bad luck all could start or end on one. A
+ * length that misses such a multiple by this much spreads them out. */
+#define DRIFT_BYTES (128 * FF_KIB)
 
 bool ff_use_huge_pages = true;
+_Atomic bool ff_huge_zeros = true;
 
-static char *base_of(ff_block *block) { return ff_data(block) - block->offset; }
-
-static ff_block *write_header(char *base, size_t offset, size_t capacity, size_t align,
-                              ff_source source) {
-    ff_block *block = ff_block_of(base + offset);
-    *block = (ff_block){.capacity = capacity,
-                        .offset = (uint32_t)offset,
+static ff_block *lay_out(ff_range range, size_t skipped, size_t size, size_t align,
+                         ff_source source) {
+    char *data = range.start + skipped + sizeof(ff_block);
+    data += ff_gap_to_start(data, align);
+    ff_block *block = ff_block_of(data);
+    FF_ALLOW(block, sizeof *block + size);
+    *block = (ff_block){.size = size,
+                        .length = range.length,
+                        .offset = (uint32_t)(data - range.start),
                         .source = (uint8_t)source,
-                        .size_class = FF_UNCLASSED,
-                        .align_shift = MIN_ALIGN_SHIFT};
+                        .tag.size_class = FF_NOT_SMALL};
     while (ff_align_of(block) < align) block->align_shift++;
+    FF_FORBID(data + size, range.length - block->offset - size);
     return block;
 }
 
-static size_t staggered_offset(size_t align) {
+size_t ff_block_length(size_t size, size_t align) {
+    size_t page = ff_os_page_size();
+    return ff_round_up(size + FF_RED_ZONE, page) + ff_max(align, page);
+}
+
+ff_block *ff_block_in_pages(ff_range pages, size_t size, size_t align, ff_source source) {
     static _Atomic size_t turn;
-    size_t step = atomic_fetch_add_explicit(&turn, 1, memory_order_relaxed);
-    return ff_round_up(FF_LINE + step * STAGGER_BYTES % STAGGER_RANGE, align);
+    size_t page = ff_os_page_size(), skipped = page - sizeof(ff_block);
+    if (source == FF_LAZY) return lay_out(pages, skipped, size, align, source);
+    skipped = atomic_fetch_add_explicit(&turn, 1, memory_order_relaxed) * STAGGER_BYTES;
+    return lay_out(pages, skipped % STAGGER_RANGE, size, align, source);
 }
 
 ff_block *ff_block_from_heap(size_t size, size_t align, bool zeroed) {
-    size_t capacity = size < FF_MAPPED_FROM ? ff_classify(size).capacity : size;
-    size_t period = size > FF_SMALL_MAX ? ff_max(align, STAGGER_PERIOD) : align;
-    size_t total = sizeof(ff_block) + period + capacity + FF_RED_ZONE;
-    char *base = zeroed ? calloc(1, total) : malloc(total);
-    if (!base) return NULL;
-    size_t stagger = period > align ? staggered_offset(align) : 0;
-    size_t offset =
-        sizeof(ff_block) + (ff_gap_to(base + sizeof(ff_block), period) + stagger) % period;
-    FF_FORBID(base + offset + size, total - offset - size);
-    return write_header(base, offset, capacity, align, FF_HEAP);
+    size_t length = sizeof(ff_block) + ff_max(align, FF_LINE) + size + FF_RED_ZONE;
+    char *start = length > FF_MAX_SIZE ? NULL : zeroed ? calloc(1, length) : malloc(length);
+    return start ? lay_out((ff_range){start, length}, 0, size, align, FF_HEAP) : NULL;
 }
 
-/* The data starts in a small page, with the header, and goes on from a huge-page boundary. */
-ff_block *ff_block_map(size_t size, size_t align, bool lazy) {
-    size_t page = ff_os_page_size();
-    bool huge = ff_use_huge_pages && !lazy;
-    size_t offset = lazy || align >= page ? page : staggered_offset(align);
-    size_t body = ff_round_up(offset + size + FF_RED_ZONE, page) - page;
-    if (huge && ff_round_up(body, FF_HUGE_PAGE) - body <= body / WASTE_SHARES)
-        body = ff_round_up(body, FF_HUGE_PAGE);
-    char *base = ff_os_map(page + body, huge ? FF_HUGE_PAGE : align);
-    if (!base) return NULL;
-    if (lazy) ff_os_advise_huge_pages(base, page + body, false);
-    ff_block *block = write_header(base, offset, page + body - offset - FF_RED_ZONE, align,
-                                   lazy ? FF_LAZY : FF_MAPPED);
-    /* Only now, as a mapping that merged with its neighbour could give the header a huge page. */
-    if (huge) ff_os_advise_huge_pages(base, page + body, true);
-    FF_FORBID(ff_data(block) + size, block->capacity + FF_RED_ZONE - size);
+/* The system gives a huge page only where the advice covers all of it. The advice leaves out the
+ * header's page, as NumPy's does, so the two ends of the array get small pages. */
+ff_block *ff_block_map(size_t size, size_t align, bool advises_huge_pages) {
+    size_t length = ff_block_length(size, align), page = ff_os_page_size();
+    bool huge = advises_huge_pages && ff_use_huge_pages && size >= FF_HUGE_FROM;
+    if (huge && (length + DRIFT_BYTES) % FF_HUGE_PAGE < 2 * DRIFT_BYTES) length += 2 * DRIFT_BYTES;
+    char *start = ff_os_map(length);
+    if (!start) return NULL;
+    ff_block *block = ff_block_in_pages((ff_range){start, length}, size, align, FF_MAPPED);
+    size_t header_end = ff_round_up(block->offset, page);
+    if (huge) ff_os_advise_huge_pages(start + header_end, size / page * page, true);
     return block;
 }
 
-static size_t mapped_length(const ff_block *block) { return ff_footprint(block) + FF_RED_ZONE; }
-
-static size_t length_to_hold(const ff_block *block, size_t size) {
-    return ff_round_up(block->offset + size + FF_RED_ZONE, ff_os_page_size());
-}
-
 ff_block *ff_block_remap(ff_block *block, size_t size) {
-    size_t offset = block->offset, old_length = mapped_length(block);
-    size_t length = length_to_hold(block, size);
-    if (length > old_length && ff_align_of(block) > ff_os_page_size()) return NULL;
-    FF_ALLOW(ff_data(block) + block->size, old_length - offset - block->size);
-    char *base = ff_os_remap(base_of(block), old_length, length);
-    if (!base) {
-        FF_FORBID(ff_data(block) + block->size, old_length - offset - block->size);
+    ff_range old = ff_range_of(block);
+    size_t offset = block->offset, page = ff_os_page_size();
+    size_t length = ff_round_up(offset + size + FF_RED_ZONE, page);
+    if (length > old.length && ff_align_of(block) > page) return NULL;
+    /* Only pages with the same advice can grow as one mapping. */
+    if (length > old.length && block->source == FF_MAPPED && ff_use_huge_pages &&
+        size >= FF_HUGE_FROM)
+        ff_os_advise_huge_pages(old.start, old.length, true);
+    FF_ALLOW(old.start, old.length);
+    char *start = ff_os_remap(old.start, old.length, length);
+    if (!start) {
+        FF_FORBID(ff_data(block) + block->size, old.length - offset - block->size);
         return NULL;
     }
-    block = ff_block_of(base + offset);
-    block->capacity = length - offset - FF_RED_ZONE;
+    block = ff_block_of(start + offset);
+    block->length = length;
     FF_FORBID(ff_data(block) + size, length - offset - size);
     return block;
 }
 
-ff_remnant ff_block_cut(ff_block *block, size_t size) {
-    if (!FF_OS_UNMAPS_PARTS || block->source != FF_MAPPED) return (ff_remnant){NULL, 0};
-    size_t length = length_to_hold(block, size);
-    ff_remnant remnant = {base_of(block) + length, mapped_length(block) - length};
-    block->capacity -= remnant.length;
-    return remnant;
-}
-
-bool ff_block_join(ff_block *block, ff_remnant remnant) {
-    if (block->source != FF_MAPPED || base_of(block) + mapped_length(block) != remnant.start)
-        return false;
-    block->capacity += remnant.length;
-    return true;
-}
-
-ff_block *ff_block_from_remnant(ff_remnant remnant) {
-    ff_os_advise_huge_pages(remnant.start, remnant.length, false); /* for the header's sake */
-    FF_ALLOW(remnant.start, FF_LINE);
-    return write_header(remnant.start, FF_LINE, remnant.length - FF_LINE - FF_RED_ZONE, FF_LINE,
-                        FF_MAPPED);
+void ff_range_unmap(ff_range pages) {
+    FF_ALLOW(pages.start, pages.length);
+    ff_os_unmap(pages.start, pages.length);
 }
 
 void ff_block_destroy(ff_block *block) {
-    if (block->source == FF_HEAP) {
-        free(base_of(block));
-        return;
-    }
-    FF_ALLOW(base_of(block), mapped_length(block));
-    ff_os_unmap(base_of(block), mapped_length(block));
-}
-
-static void discard_whole_pages(ff_block *block) {
-    size_t page = ff_os_page_size(), skipped = ff_gap_to(ff_data(block), page);
-    if (block->capacity >= skipped + page)
-        ff_os_discard(ff_data(block) + skipped, (block->capacity - skipped) / page * page);
-}
-
-void ff_block_destroy_all(ff_block *list, bool to_system) {
-    while (list) {
-        ff_block *block = list;
-        list = block->next;
-        if (to_system && block->source == FF_HEAP) discard_whole_pages(block);
-        ff_block_destroy(block);
-    }
+    if (block->source == FF_HEAP)
+        free(ff_range_of(block).start);
+    else
+        ff_range_unmap(ff_range_of(block));
 }

@@ -1,96 +1,74 @@
-/* One allocation: a header, then the data. This file gets blocks from the system and gives them
- * back; it knows nothing of caches. */
+/* Blocks that are not small, or that need more alignment than a small one has: a header, then the
+ * data. This file lays them out in memory from the system, and knows nothing of caches. */
 #ifndef FF_BLOCK_H
 #define FF_BLOCK_H
 
-#include "../common.h"
+#include "small.h"
 
-/* Blocks up to here are cached by thread, and larger ones for all threads. */
-#define FF_SMALL_MAX (256 * FF_KIB)
-
-/* From here up a block is a mapping of its own, with huge pages, as in NumPy. Below, the
- * system's heap reuses memory across sizes better than whole mappings can. */
-#define FF_MAPPED_FROM (4 * FF_MIB)
+/* NumPy asks for huge pages for arrays of at least this size. */
+#define FF_HUGE_FROM (4 * FF_MIB)
 
 typedef enum ff_source {
-    FF_HEAP,
-    FF_MAPPED,
-    FF_LAZY /* mapped with small pages, perhaps over tiles; never recycled */
+    FF_HEAP,   /* from malloc */
+    FF_MAPPED, /* whole pages that the library owns */
+    FF_LAZY    /* a mapping of its own with small pages, which may be views of a tile */
 } ff_source;
 
-enum { FF_UNCLASSED = 0xFF };
-
-/* The bits of `history`. */
-enum {
-    FF_WATCHED = 1,         /* given as zeros, and to be checked for dense use when freed */
-    FF_ZEROS_WERE_DENSE = 2 /* at the last check */
-};
+/* Some bytes of address space. A NULL `start` means none. */
+typedef struct ff_range {
+    char *start;
+    size_t length;
+} ff_range;
 
 typedef struct ff_block {
-    union {
-        struct ff_block *next; /* while it is free */
-        struct {               /* while it is live, what it owes to budgets */
-            uint32_t excess;   /* bytes of generous fit, to the large cache */
-            uint32_t cleared;  /* bytes cleared on trust, to density.c */
-        };
-        uint32_t mappings; /* likewise, for a lazy block */
-    };
+    uint64_t note;   /* for whoever made the block; it starts as 0, and moves with the block */
     size_t size;     /* what the owner asked for */
-    size_t capacity; /* usable bytes */
-    uint32_t offset; /* from the start of the system's allocation to the data */
-    uint8_t source, size_class, align_shift, history;
+    size_t length;   /* of the range that holds the header and the data */
+    uint32_t offset; /* from the start of that range to the data */
+    uint8_t source, align_shift;
+    _Alignas(8) ff_tag tag;
 } ff_block;
 
 static inline char *ff_data(ff_block *block) { return (char *)(block + 1); }
 static inline ff_block *ff_block_of(const void *data) { return (ff_block *)data - 1; }
 static inline size_t ff_align_of(const ff_block *block) { return (size_t)1 << block->align_shift; }
 
-/* What a block counts against the cache's limit. */
-static inline size_t ff_footprint(const ff_block *block) { return block->offset + block->capacity; }
-
-/* The spare bytes that a block may always have, so that nearby sizes reuse it. */
-static inline size_t ff_slack(size_t size) { return size / 4; }
-
-/* Sizes are rounded up in steps of a cache line or an eighth, whichever is more. */
-typedef struct ff_size_class {
-    size_t index, capacity;
-} ff_size_class;
-
-static inline ff_size_class ff_classify(size_t size) {
-    size_t steps = (size - (size != 0)) / FF_LINE, shift = 0;
-    for (; FF_UNLIKELY(steps >= 16); steps >>= 1) shift++;
-    return (ff_size_class){shift * 8 + steps, (steps + 1) * FF_LINE << shift};
+static inline ff_range ff_range_of(ff_block *block) {
+    return (ff_range){ff_data(block) - block->offset, block->length};
 }
 
-/* Whether mappings ask for huge pages. Set before the first allocation. */
+static inline size_t ff_capacity(const ff_block *block) {
+    return block->length - block->offset - FF_RED_ZONE;
+}
+
+/* The spare bytes that a block may have, so that nearby sizes can use it. */
+static inline size_t ff_slack(size_t size) { return size / 4; }
+
+/* Whether mappings ask for huge pages at all, which is set before the first allocation; and
+ * whether lazy zeros do. */
 FF_INTERNAL extern bool ff_use_huge_pages;
+FF_INTERNAL extern _Atomic bool ff_huge_zeros;
 
-/* These return NULL on failure. `align` is a power of two, at least FASTFILL_MIN_ALIGN.
- * Mappings hold zeros, and a lazy one's data starts on a page. */
+/* Below, `align` is a power of two from FF_HALF_LINE up, and failure gives NULL. */
+
+/* How many bytes of whole pages a block needs. */
+FF_INTERNAL size_t ff_block_length(size_t size, size_t align);
+
+/* Lays a block out in at least that many. */
+FF_INTERNAL ff_block *ff_block_in_pages(ff_range pages, size_t size, size_t align,
+                                        ff_source source);
+
 FF_INTERNAL ff_block *ff_block_from_heap(size_t size, size_t align, bool zeroed);
-FF_INTERNAL ff_block *ff_block_map(size_t size, size_t align, bool lazy);
 
-/* Resizes a mapping without copying. On failure `block` is unchanged. */
+/* A new mapping of zeros, whose pages cost what those of NumPy's array would. */
+FF_INTERNAL ff_block *ff_block_map(size_t size, size_t align, bool advises_huge_pages);
+
+/* Resizes a block that is not from the heap, without copying. On failure it is unchanged. */
 FF_INTERNAL ff_block *ff_block_remap(ff_block *block, size_t size);
-
-/* The pages that were cut from the end of a mapping. They are not touched until destroyed. */
-typedef struct ff_remnant {
-    char *start;
-    size_t length;
-} ff_remnant;
-
-/* Shortens a block to the pages that `size` needs. The length is 0 if it cannot be cut. */
-FF_INTERNAL ff_remnant ff_block_cut(ff_block *block, size_t size);
-
-/* Lengthens a block by a remnant, if that directly follows it. */
-FF_INTERNAL bool ff_block_join(ff_block *block, ff_remnant remnant);
-
-/* A block that is fit only to destroy. */
-FF_INTERNAL ff_block *ff_block_from_remnant(ff_remnant remnant);
 
 FF_INTERNAL void ff_block_destroy(ff_block *block);
 
-/* Destroys a list of blocks. The heap may sit on freed pages; `to_system` denies it that. */
-FF_INTERNAL void ff_block_destroy_all(ff_block *list, bool to_system);
+/* Gives pages back that held blocks. */
+FF_INTERNAL void ff_range_unmap(ff_range pages);
 
 #endif

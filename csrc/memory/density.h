@@ -1,29 +1,32 @@
-/* When a recycled large block may serve as zeros. Clearing it is faster than new pages if the
- * program then uses it densely, but makes it resident. No value depends on these answers. */
+/* Guessing whether the program will use a large block densely, that is, write nearly all of it.
+ *
+ * Two things are faster for a dense block, and waste memory on a sparse one: clearing cached pages
+ * to serve as zeros, and giving huge pages to all of a block whose contents are unspecified. The
+ * guesses come from earlier blocks of about the same size. No value depends on them. This file
+ * keeps its facts about a block in the block's `note`. */
 #ifndef FF_DENSITY_H
 #define FF_DENSITY_H
 
 #include "block.h"
 
-typedef enum ff_clearing {
-    FF_NOT_LAZY,   /* the block will be written anyway, or not at all */
-    FF_ON_TRUST,   /* little is at stake */
-    FF_ON_EVIDENCE /* only where dense use is likely; the block is then watched */
-} ff_clearing;
-
-typedef enum ff_use { FF_UNWATCHED, FF_DENSE, FF_SPARSE, FF_TURNED_SPARSE } ff_use;
-
-/* Samples a block that is being freed, and notes the result in its history. */
-FF_INTERNAL ff_use ff_density_inspect(ff_block *block);
+/* Whether a block that is being freed is worth caching. Zeros that were barely used are not, so
+ * that the next ones are lazy. Call this before ff_density_settle, and without the lock. */
+FF_INTERNAL bool ff_density_inspect(ff_block *block);
 
 /* The following need the ledger's lock. */
 
-/* The terms for zeros that could as well be lazy. */
-FF_INTERNAL ff_clearing ff_density_terms(size_t size);
-FF_INTERNAL bool ff_density_vouches_for(const ff_block *block);
+FF_INTERNAL bool ff_density_may_clear(size_t size);
 
-/* Called as a recycled block is handed out, and as any large block is freed. */
-FF_INTERNAL void ff_density_charge(ff_block *block, size_t size, ff_clearing clearing);
-FF_INTERNAL void ff_density_settle(const ff_block *block, ff_use use);
+/* Called for each block of zeros that could have been lazy. Returns its note. */
+FF_INTERNAL uint64_t ff_density_note_zeros(size_t size, bool is_cleared);
+
+/* Whether new pages with unspecified contents may all be huge. If not, pass the block that is made
+ * to ff_density_watch, so that its use can inform later answers. */
+FF_INTERNAL bool ff_density_expects_writes(size_t size);
+FF_INTERNAL void ff_density_watch(ff_block *block);
+
+/* Learns from a block that is being freed. False if it is very large and was left unwritten: the
+ * header of each block that was cut from it would then fault in a huge page. */
+FF_INTERNAL bool ff_density_settle(ff_block *block);
 
 #endif

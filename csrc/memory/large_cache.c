@@ -1,52 +1,43 @@
 #include "large_cache.h"
 
-#include <string.h>
-
-#include "density.h"
 #include "ledger.h"
-#include "sanitizer.h"
 
-/* Keeps the linear searches short. As many blocks hold at least 64 MiB. */
-#define MAX_ENTRIES 256
+/* When new pages must be mapped, as many cached ones are evicted, so that the process does not
+ * grow while it holds free memory. But a cache of at most this size is left alone, so that a few
+ * small leftovers do not make a steady loop map pages for ever. The cache therefore adds about this
+ * much to the highest total of the live blocks. */
+#define SPARED_BYTES (16 * FF_MIB)
 
-/* A block goes after this many ticks unused. Counting ticks spares each free a clock read. */
-#define TICK_MILLISECONDS 250
-#define LIFETIME_TICKS 4
-
-/* A miss spares blocks that the new one cannot replace while the cache and the request, counted as
- * at most half of this, are within it. A program with a few working sizes so keeps a block of each.
- * glibc's heap holds on to as much. */
-#define UNCONTESTED_BYTES (64 * FF_MIB)
-
-/* A block may be up to twice as large as a request while all such excess beyond ff_slack together
- * stays within this, which serves sizes that vary. */
-#define MAX_EXCESS_BYTES (16 * FF_MIB)
-
-/* A block, or the remnant of one whose front is in use. */
 typedef struct entry {
-    ff_block *block; /* NULL for a remnant */
-    size_t capacity; /* a copy, so that a search touches no block; 0 for a remnant */
-    ff_remnant remnant;
-    uint64_t freed_at;
+    ff_range pages;
+    uint64_t freed_at; /* in ticks, which spares each free a reading of the clock */
 } entry;
 
 static struct {
-    entry entries[MAX_ENTRIES]; /* oldest first */
+    entry entries[FF_MAX_RANGES]; /* by rising address */
     size_t count, bytes;
-    size_t excess; /* the sum over live blocks */
-    uint64_t cut_from_tick;
+    uint64_t tick;
+    size_t
+        reviewed; /* the most bytes for which the limit was reviewed since the last tick or miss */
 } cache;
 
-static struct {
-    ff_thread thread;
-    ff_condition interrupt;
-    uint64_t tick;
-    bool running, joinable, paused;
-} decay;
+/* The entries from `first` up to but excluding `end`. */
+typedef struct stretch {
+    size_t first, end, length;
+} stretch;
 
-static void release_bytes(size_t bytes) {
-    cache.bytes -= bytes;
-    ff_ledger.claimed -= bytes;
+static bool touch(ff_range low, ff_range high) {
+    return FF_OS_UNMAPS_PARTS && low.start + low.length == high.start;
+}
+
+/* Past the last entry, its length is 0. */
+static stretch stretch_from(size_t first) {
+    stretch found = {first, first, 0};
+    while (found.end < cache.count &&
+           (found.end == first ||
+            touch(cache.entries[found.end - 1].pages, cache.entries[found.end].pages)))
+        found.length += cache.entries[found.end++].pages.length;
+    return found;
 }
 
 static void remove_entry(size_t index) {
@@ -55,180 +46,146 @@ static void remove_entry(size_t index) {
                 (cache.count - index) * sizeof(entry));
 }
 
-/* Blocks are destroyed once the lock is released: unmapping can take milliseconds. */
-static size_t evict(size_t index, ff_block **list) {
-    entry old = cache.entries[index];
-    size_t bytes = old.block ? ff_footprint(old.block) : old.remnant.length;
-    ff_block *block = old.block ? old.block : ff_block_from_remnant(old.remnant);
-    block->next = *list;
-    *list = block;
-    remove_entry(index);
-    release_bytes(bytes);
-    return bytes;
-}
-
-static void run_decay(void *unused) {
-    (void)unused;
-    ff_ledger_lock();
-    while (cache.count && !decay.paused) {
-        ff_os_wait_for(&decay.interrupt, &ff_ledger.mutex, TICK_MILLISECONDS);
-        decay.tick++;
-        ff_block *expired = NULL;
-        while (cache.count && decay.tick - cache.entries[0].freed_at >= LIFETIME_TICKS)
-            evict(0, &expired);
-        if (!expired) continue;
-        ff_ledger_unlock();
-        ff_block_destroy_all(expired, true);
-        ff_ledger_lock();
+/* Takes `length` bytes from the top of the stretch that ends before the entry `end`. */
+static ff_range cut(size_t end, size_t length) {
+    ff_range top = cache.entries[end - 1].pages;
+    for (size_t left = length; left;) {
+        ff_range *pages = &cache.entries[--end].pages;
+        size_t part = ff_min(left, pages->length);
+        left -= part;
+        if (!(pages->length -= part)) remove_entry(end);
     }
-    decay.running = false;
-    ff_ledger_unlock();
+    cache.bytes -= length;
+    ff_ledger.claimed -= length;
+    return (ff_range){top.start + top.length - length, length};
 }
 
-/* Without the thread a block might stay for ever, so then none is cached. */
-static bool ensure_decay(void) {
-    if (decay.running) return true;
-    if (decay.joinable) ff_os_thread_join(&decay.thread);
-    decay.thread.run = run_decay;
-    return decay.running = decay.joinable = ff_os_thread_start(&decay.thread);
+/* Evicts at least `wanted` bytes from the top of an entry, or all of it if less than a huge page
+ * would be left. Returns how many bytes that was. */
+static size_t evict(size_t index, size_t wanted, ff_evicted *evicted) {
+    size_t length = cache.entries[index].pages.length;
+    if (FF_OS_UNMAPS_PARTS && wanted < length && length - wanted > FF_HUGE_PAGE)
+        length = ff_round_up(wanted, ff_os_page_size());
+    evicted->ranges[evicted->count++] = cut(index + 1, length);
+    return length;
 }
 
-void ff_large_cache_init(void) { ff_os_condition_init(&decay.interrupt); }
-
-/* The tightest fit, and of equals the latest, which is likeliest to be in the CPU's caches. A fit
- * within half of the slack ends the search. */
-static size_t find(size_t size, size_t align, ff_clearing clearing) {
-    size_t best = cache.count, too_large = SIZE_MAX;
-    for (size_t i = cache.count; i-- > 0 && too_large > size + ff_slack(size) / 2;) {
-        const entry *candidate = &cache.entries[i];
-        if (candidate->capacity < size || candidate->capacity >= too_large ||
-            ff_align_of(candidate->block) != align ||
-            (clearing == FF_ON_EVIDENCE && !ff_density_vouches_for(candidate->block)))
-            continue;
-        best = i;
-        too_large = candidate->capacity;
+/* Of ranges that are equally old, the shortest is the least likely to be of use. */
+static size_t oldest(void) {
+    const entry *best = cache.entries;
+    for (const entry *other = best + 1; other < cache.entries + cache.count; other++) {
+        if (other->freed_at < best->freed_at ||
+            (other->freed_at == best->freed_at && other->pages.length < best->pages.length))
+            best = other;
     }
-    return best;
+    return (size_t)(best - cache.entries);
 }
 
-/* Dense use of one size is no evidence about zeros of a much smaller one. */
-static bool may_cut(size_t size, ff_clearing clearing) {
-    return FF_OS_UNMAPS_PARTS && size >= FF_MAPPED_FROM && clearing != FF_ON_EVIDENCE &&
-           decay.tick >= cache.cut_from_tick;
-}
-
-/* A mapping that is too large lends its front, and its remnant stays. Sizes that vary then share
- * the same memory, as in a heap. A block for each power of two overflows the CPU's cache: from 4 to
- * 32 MiB that measures 0.6 times NumPy's speed. */
-static ff_block *take_entry(size_t index, size_t size, ff_clearing clearing) {
-    entry *chosen = &cache.entries[index];
-    ff_block *block = chosen->block;
-    size_t generous = ff_min(size, MAX_EXCESS_BYTES - cache.excess);
-    if (block->capacity - size <= ff_max(ff_slack(size), generous)) {
-        remove_entry(index);
-    } else {
-        if (!may_cut(size, clearing)) return NULL;
-        ff_remnant remnant = ff_block_cut(block, size);
-        if (!remnant.length) return NULL;
-        *chosen = (entry){.remnant = remnant, .freed_at = chosen->freed_at};
-    }
-    release_bytes(ff_footprint(block));
-    size_t excess = block->capacity - size;
-    cache.excess += block->excess = excess > ff_slack(size) ? (uint32_t)excess : 0;
-    ff_density_charge(block, size, clearing);
-    return block;
-}
-
-/* A rejoined block keeps its remnant's age, so small requests do not keep a large one alive. */
-static void add_entry(ff_block *block) {
-    cache.bytes += ff_footprint(block);
-    ff_ledger.claimed += ff_footprint(block);
-    size_t index = 0;
-    while (index < cache.count &&
-           (cache.entries[index].block || !ff_block_join(block, cache.entries[index].remnant)))
-        index++;
-    uint64_t freed_at = index < cache.count ? cache.entries[index].freed_at : decay.tick;
-    cache.entries[index] = (entry){block, block->capacity, .freed_at = freed_at};
-    cache.count += index == cache.count;
-}
-
-/* A remnant at a miss means that fronts are held for long, so cutting stops for a while. */
-static size_t evict_remnants(ff_block **evicted) {
-    size_t freed = 0;
-    for (size_t i = cache.count; i-- > 0;) {
-        if (!cache.entries[i].block) freed += evict(i, evicted);
-    }
-    if (freed) cache.cut_from_tick = decay.tick + LIFETIME_TICKS;
-    return freed;
-}
-
-/* First to go is a smaller block whose requests the new one can serve too. Those go down to half
- * of its size, and a front must be large enough for a mapping. */
-static void make_way(size_t size, ff_clearing clearing, ff_block **evicted) {
-    size_t freed = size >= FF_MAPPED_FROM ? evict_remnants(evicted) : 0;
-    size_t least = may_cut(size, clearing) ? ff_min(size / 2, 2 * FF_MAPPED_FROM) : size / 2;
-    for (size_t i = 0; i < cache.count && !freed; i++) {
-        size_t capacity = cache.entries[i].capacity;
-        if (capacity < size && capacity > least) freed = evict(i, evicted);
-    }
-    size_t incoming = ff_min(size, UNCONTESTED_BYTES / 2);
-    while (freed < size && cache.bytes + incoming > UNCONTESTED_BYTES) freed += evict(0, evicted);
-}
-
-ff_block *ff_large_cache_take(size_t size, size_t align, bool *watched) {
-    ff_block *evicted = NULL;
-    ff_ledger_lock();
-    ff_clearing clearing = watched ? ff_density_terms(size) : FF_NOT_LAZY;
-    if (watched) *watched = clearing == FF_ON_EVIDENCE;
-    size_t index = find(size, align, clearing);
-    ff_block *block = index < cache.count ? take_entry(index, size, clearing) : NULL;
-    if (!block) make_way(size, clearing, &evicted);
-    ff_ledger_unlock();
-    ff_block_destroy_all(evicted, false);
-    return block;
-}
-
-void ff_large_cache_put(ff_block *block) {
-    ff_block *evicted = NULL;
-    size_t bytes = ff_footprint(block);
-    ff_use use = ff_density_inspect(block);
-    FF_FORBID(ff_data(block), block->capacity);
-
-    ff_ledger_lock();
-    cache.excess -= block->excess;
-    ff_density_settle(block, use);
-    /* Zeros that were barely used go back to the system, so that the next ones are lazy. */
-    bool kept = block->capacity > FF_SMALL_MAX && (use == FF_UNWATCHED || use == FF_DENSE) &&
-                !decay.paused && bytes <= ff_ledger_room() + cache.bytes;
-    while (kept && cache.count && (bytes > ff_ledger_room() || cache.count == MAX_ENTRIES))
-        evict(0, &evicted);
-    kept = kept && bytes <= ff_ledger_room() && ensure_decay();
-    if (kept) add_entry(block);
-    ff_ledger_unlock();
-    if (!kept) ff_block_destroy(block);
-    ff_block_destroy_all(evicted, false);
-}
-
-void ff_large_cache_pause(void) {
-    ff_ledger_lock();
-    decay.paused = true;
-    bool joinable = decay.joinable;
-    decay.joinable = false;
-    ff_os_wake_all(&decay.interrupt);
-    ff_ledger_unlock();
-    if (joinable) ff_os_thread_join(&decay.thread);
-}
-
-void ff_large_cache_resume(void) {
-    ff_ledger_lock();
-    decay.paused = false;
-    ff_ledger_unlock();
+void ff_unmap_evicted(const ff_evicted *evicted) {
+    for (size_t i = 0; i < evicted->count; i++) ff_range_unmap(evicted->ranges[i]);
 }
 
 size_t ff_large_cache_bytes(void) { return cache.bytes; }
 
-size_t ff_large_cache_recall(ff_block **list) {
+ff_range ff_large_cache_take(size_t length) {
+    stretch best = {.length = SIZE_MAX};
+    for (stretch next = stretch_from(0); next.length; next = stretch_from(next.end)) {
+        if (next.length >= length && next.length <= best.length) best = next;
+    }
+    if (!best.end || (!FF_OS_UNMAPS_PARTS && best.length - length > ff_slack(length)))
+        return (ff_range){NULL, 0};
+    return cut(best.end, FF_OS_UNMAPS_PARTS ? length : best.length);
+}
+
+static ff_range extend(stretch stump, size_t length, size_t *added) {
+    char *start = cache.entries[stump.first].pages.start;
+    size_t missing = length - stump.length;
+    if (!stump.length || stump.length >= length || (uintptr_t)start < missing + FF_HUGE_PAGE)
+        return (ff_range){NULL, 0};
+    missing += ((uintptr_t)start - missing) % FF_HUGE_PAGE;
+    if (!ff_os_map_huge(start - missing, missing)) return (ff_range){NULL, 0};
+    cut(stump.end, stump.length);
+    *added = missing;
+    return (ff_range){start - missing, missing + stump.length};
+}
+
+/* The longest stretch saves the most. The lowest is the likeliest to have vacant addresses below
+ * it, because Linux places each new mapping under the earlier ones. */
+ff_range ff_large_cache_extend(size_t length, size_t *added) {
+    stretch lowest = stretch_from(0), longest = lowest;
+    for (stretch next = lowest; next.length; next = stretch_from(next.end)) {
+        if (next.length > longest.length) longest = next;
+    }
+    ff_range pages = extend(longest, length, added);
+    return pages.start || longest.first == lowest.first ? pages : extend(lowest, length, added);
+}
+
+void ff_large_cache_make_way(size_t length, ff_evicted *evicted) {
+    cache.reviewed = 0;
+    for (size_t freed = 0; freed < length && cache.bytes > SPARED_BYTES;)
+        freed += evict(oldest(), length - freed, evicted);
+}
+
+/* Neighbours of one age become one entry. Others stay apart, so that a small block in constant use
+ * does not keep the pages beside it from ageing. */
+static void merge_with_next(size_t index) {
+    entry *low = &cache.entries[index], *high = low + 1;
+    if (index + 1 >= cache.count || low->freed_at != high->freed_at ||
+        !touch(low->pages, high->pages))
+        return;
+    low->pages.length += high->pages.length;
+    remove_entry(index + 1);
+}
+
+static void insert(ff_range pages) {
+    size_t index = cache.count++;
+    for (; index && (uintptr_t)cache.entries[index - 1].pages.start > (uintptr_t)pages.start;
+         index--)
+        cache.entries[index] = cache.entries[index - 1];
+    cache.entries[index] = (entry){pages, cache.tick};
+    merge_with_next(index);
+    if (index) merge_with_next(index - 1);
+    cache.bytes += pages.length;
+    ff_ledger.claimed += pages.length;
+}
+
+static void evict_to_limit(size_t incoming, ff_evicted *evicted) {
+    size_t limit = FF_LOAD(ff_ledger.limit);
+    while (cache.count && ff_ledger.claimed + incoming > limit)
+        evict(oldest(), ff_ledger.claimed + incoming - limit, evicted);
+}
+
+bool ff_large_cache_put(ff_range pages, ff_evicted *evicted) {
+    if (cache.bytes + pages.length > cache.reviewed) {
+        cache.reviewed = cache.bytes + pages.length;
+        ff_ledger_review_limit(pages.length);
+    }
+    bool fits = ff_ledger.claimed - cache.bytes + pages.length <= FF_LOAD(ff_ledger.limit);
+    evict_to_limit(fits ? pages.length : 0, evicted);
+    if (!fits) return false;
+    if (cache.count == FF_MAX_RANGES) evict(oldest(), SIZE_MAX, evicted);
+    insert(pages);
+    return true;
+}
+
+void ff_large_cache_tick(uint64_t lifetime, ff_evicted *evicted) {
+    cache.tick++;
+    for (size_t i = cache.count; i-- > 0;) {
+        if (cache.tick - cache.entries[i].freed_at >= lifetime) evict(i, SIZE_MAX, evicted);
+    }
+    cache.reviewed = 0;
+    ff_ledger_review_limit(0);
+    evict_to_limit(0, evicted);
+}
+
+size_t ff_large_cache_empty(void) {
+    ff_evicted evicted;
+    evicted.count = 0;
+    ff_ledger_lock();
     size_t bytes = cache.bytes;
-    while (cache.count) evict(0, list);
+    while (cache.count) evict(cache.count - 1, SIZE_MAX, &evicted);
+    cache.reviewed = 0;
+    ff_ledger_unlock();
+    ff_unmap_evicted(&evicted);
     return bytes;
 }

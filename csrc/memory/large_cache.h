@@ -1,31 +1,46 @@
-/* Free large blocks, shared by all threads, and the thread that lets them go. */
+/* Free pages that are kept for large blocks, and shared by all threads.
+ *
+ * The cache is a list of ranges of pages. Ranges that touch form a stretch, and a request is cut
+ * from the top of the shortest stretch that is long enough. So, as in a heap, the same memory
+ * serves many sizes. Windows cannot unmap part of a mapping, so there ranges stay whole. */
 #ifndef FF_LARGE_CACHE_H
 #define FF_LARGE_CACHE_H
 
 #include "block.h"
 
-FF_INTERNAL void ff_large_cache_init(void);
+/* Searches are linear, so the list is short. A full one holds tens of MiB at least. */
+#define FF_MAX_RANGES 256
 
-/* A cached block that suits, or NULL after evicting others to make up for a new one.
- *
- * `watched` is NULL unless the caller needs zeros that could as well be lazy. Clearing a block
- * makes it resident, so then one suits only if dense use is likely or little is at stake; and
- * `watched` receives whether the block, cached or new, is to be marked FF_WATCHED. */
-FF_INTERNAL ff_block *ff_large_cache_take(size_t size, size_t align, bool *watched);
+/* Ranges that have left the cache. Unmapping can take milliseconds, so it waits until the ledger's
+ * lock is released. Set `count` to 0 first. */
+typedef struct ff_evicted {
+    size_t count;
+    ff_range ranges[FF_MAX_RANGES + 1];
+} ff_evicted;
 
-/* Takes back a live block that is neither classed nor lazy, and caches or destroys it. */
-FF_INTERNAL void ff_large_cache_put(ff_block *block);
+FF_INTERNAL void ff_unmap_evicted(const ff_evicted *evicted);
 
-/* Pausing ends the decay thread, and no block is cached until resuming. Empty the cache in
- * between, as nothing else will. One thread at a time. */
-FF_INTERNAL void ff_large_cache_pause(void);
-FF_INTERNAL void ff_large_cache_resume(void);
+/* Gives every range back to the system, and returns their bytes. */
+FF_INTERNAL size_t ff_large_cache_empty(void);
 
 /* The following need the ledger's lock. */
 
 FF_INTERNAL size_t ff_large_cache_bytes(void);
 
-/* Moves every block to `list`, and returns their bytes. */
-FF_INTERNAL size_t ff_large_cache_recall(ff_block **list);
+/* At least `length` bytes of pages, or none. */
+FF_INTERNAL ff_range ff_large_cache_take(size_t length);
+
+/* After a take has failed: the same, made of a stretch and of new huge pages directly below it.
+ * `added` receives the length of the new part. */
+FF_INTERNAL ff_range ff_large_cache_extend(size_t length, size_t *added);
+
+/* Evicts pages to make up for `length` bytes that are about to be mapped. */
+FF_INTERNAL void ff_large_cache_make_way(size_t length, ff_evicted *evicted);
+
+/* Keeps the pages if the limit allows, after evicting older ones if it must. */
+FF_INTERNAL bool ff_large_cache_put(ff_range pages, ff_evicted *evicted);
+
+/* Makes every range one tick older, and evicts those that are now `lifetime` ticks old. */
+FF_INTERNAL void ff_large_cache_tick(uint64_t lifetime, ff_evicted *evicted);
 
 #endif

@@ -1,6 +1,9 @@
 #include "pool.h"
 
+#include "../binding.h"
 #include "../fill/contiguous.h"
+#include "decay.h"
+#include "large.h"
 #include "large_cache.h"
 #include "lazy.h"
 #include "ledger.h"
@@ -10,111 +13,112 @@
 
 void ff_pool_init(void) {
     ff_thread_caches_init();
-    ff_large_cache_init();
+    ff_decay_init();
 }
 
-static bool is_small(size_t size, size_t align) {
-    return size <= FF_SMALL_MAX && align <= FASTFILL_MIN_ALIGN;
+static void set_size(char *data, size_t size) {
+    if (ff_is_small(data))
+        ff_tag_of(data)->size = (uint32_t)size;
+    else
+        ff_block_of(data)->size = size;
 }
 
-static inline char *hand_out(ff_thread_cache *cache, ff_block *block, size_t size, bool recycled) {
-    block->size = size;
-    if (recycled) FF_ALLOW(ff_data(block), size);
-    ff_count(cache, (int64_t)size, recycled, !recycled);
-    return ff_data(block);
-}
-
-/* The heap also serves a process that has run out of mappings. */
-static ff_block *from_system(size_t size, size_t align, bool zeroed) {
-    ff_block *block = size >= FF_MAPPED_FROM ? ff_block_map(size, align, false) : NULL;
-    if (!block) block = ff_block_from_heap(size, align, zeroed);
-    if (block && is_small(size, align)) block->size_class = (uint8_t)ff_classify(size).index;
-    return block;
+static inline char *obtain(ff_thread_cache *cache, size_t size, size_t align, ff_purpose purpose,
+                           bool *is_recycled) {
+    if (size <= FF_SMALL_MAX && align <= FF_LINE) {
+        ff_size_class size_class = ff_classify(size, align);
+        char *data = ff_thread_cache_take(cache, size_class.index);
+        *is_recycled = data != NULL;
+        return data ? data : ff_small_create(size_class, purpose == FF_LAZY_ZEROS);
+    }
+    /* The heap serves where our cache cannot hold the pages for reuse, and in a process that has
+     * run out of mappings. */
+    bool is_mapped =
+        size > FF_SMALL_MAX && (size >= FF_HUGE_FROM || FF_LOAD(ff_ledger.limit) >= FF_HUGE_FROM);
+    ff_block *block = is_mapped ? ff_large_create(size, align, purpose, is_recycled) : NULL;
+    if (!block) block = ff_block_from_heap(size, align, purpose == FF_LAZY_ZEROS);
+    return block ? ff_data(block) : NULL;
 }
 
 /* Mapping the whole size as zeros first lets the system refuse it alike for every value. */
-static void *allocate_lazy(ff_thread_cache *cache, size_t size, size_t align,
-                           const ff_pattern *pattern) {
-    ff_block *block = ff_block_map(size, align, true);
-    if (!block && ff_pool_empty()) block = ff_block_map(size, align, true);
-    return block && ff_lazy_fill(block, size, pattern) ? hand_out(cache, block, size, false) : NULL;
+static char *allocate_lazy(size_t size, size_t align, const ff_pattern *pattern) {
+    ff_block *block = ff_lazy_map(size, align);
+    if (!block && ff_pool_empty()) block = ff_lazy_map(size, align);
+    if (!block || !ff_lazy_fill(block, pattern)) return NULL;
+    ff_count(ff_thread_cache_get(), (int64_t)size, false, true);
+    return ff_data(block);
 }
 
-static void *allocate_unlisted(ff_thread_cache *cache, size_t size, size_t align,
-                               const ff_pattern *pattern, fastfill_paging paging) {
-    bool large = size > FF_SMALL_MAX;
-    if (large && paging == FASTFILL_PAGING_LAZY) {
-        void *data = allocate_lazy(cache, size, align, pattern);
-        if (data) return data;
-    }
-    bool lazy_zeros =
-        pattern && pattern->is_zero && paging != FASTFILL_PAGING_EAGER && size >= CALLOC_FROM;
-    bool watched = false;
-
-    ff_block *block = large ? ff_large_cache_take(size, align, lazy_zeros ? &watched : NULL) : NULL;
-    bool recycled = block != NULL;
-    if (!block) block = from_system(size, align, lazy_zeros);
-    if (!block && ff_pool_empty()) block = from_system(size, align, lazy_zeros);
-    if (!block) return NULL;
-    if (watched) block->history |= FF_WATCHED;
-
-    char *data = hand_out(cache, block, size, recycled);
-    if (pattern && (recycled || !lazy_zeros)) {
-        bool fresh = large && !recycled && !ff_os_is_resident(data + size / 2);
-        ff_fill(data, size, pattern, fresh);
-    }
-    return data;
+static ff_purpose purpose_of(size_t size, const ff_pattern *pattern, fastfill_paging paging) {
+    if (paging == FF_PAGING_WRITTEN || paging == FASTFILL_PAGING_EAGER) return FF_TO_BE_WRITTEN;
+    if (!pattern) return FF_UNSPECIFIED;
+    return pattern->is_zero && size >= CALLOC_FROM ? FF_LAZY_ZEROS : FF_TO_BE_WRITTEN;
 }
 
 void *ff_pool_allocate(size_t size, size_t align, const ff_pattern *pattern,
                        fastfill_paging paging) {
+    bool is_large = size > FF_SMALL_MAX, is_recycled = false;
+    bool is_lazy = is_large && paging == FASTFILL_PAGING_LAZY && align != FF_HALF_LINE;
+    char *data = is_lazy ? allocate_lazy(size, align, pattern) : NULL;
+    if (data) return data;
+
     ff_thread_cache *cache = ff_thread_cache_get();
-    ff_block *block =
-        is_small(size, align) ? ff_thread_cache_take(cache, ff_classify(size).index) : NULL;
-    if (!block) return allocate_unlisted(cache, size, align, pattern, paging);
-    char *data = hand_out(cache, block, size, true);
-    if (pattern) ff_fill(data, size, pattern, false);
+    ff_purpose purpose = purpose_of(size, pattern, paging);
+    data = obtain(cache, size, align, purpose, &is_recycled);
+    if (!data && ff_pool_empty()) data = obtain(cache, size, align, purpose, &is_recycled);
+    if (!data) return NULL;
+    set_size(data, size);
+    FF_ALLOW(data, size);
+    ff_count(cache, (int64_t)size, is_recycled, !is_recycled);
+    if (pattern && (is_recycled || purpose != FF_LAZY_ZEROS))
+        ff_fill(data, size, pattern,
+                is_large && !is_recycled && !ff_os_is_resident(data + size / 2));
     return data;
 }
 
-void ff_pool_free_uncommon(ff_block *block) {
+void ff_pool_free_uncommon(char *data) {
     ff_thread_cache *cache = ff_thread_cache_get();
-    ff_count(cache, -(int64_t)block->size, false, false);
-    if (block->size_class != FF_UNCLASSED)
-        ff_thread_cache_make_room(cache, block);
-    else if (block->source == FF_LAZY)
-        ff_lazy_destroy(block);
+    ff_count(cache, -(int64_t)ff_pool_size(data), false, false);
+    if (ff_is_small(data))
+        ff_thread_cache_make_room(cache, data);
+    else if (ff_block_of(data)->source == FF_MAPPED)
+        ff_large_release(ff_block_of(data));
+    else if (ff_block_of(data)->source == FF_LAZY)
+        ff_lazy_destroy(ff_block_of(data));
     else
-        ff_large_cache_put(block);
+        ff_block_destroy(ff_block_of(data));
 }
 
 /* The same block with room for `size`, perhaps at a new address; or NULL. */
-static ff_block *resize_without_copy(ff_block *block, size_t size) {
-    size_t spare = block->capacity - size;
-    if (size <= block->capacity && spare <= ff_max(ff_slack(size), FF_LINE)) {
-        FF_ALLOW(ff_data(block), size);
-        FF_FORBID(ff_data(block) + size, spare);
-        return block;
+static char *resize_without_copy(char *data, size_t size) {
+    ff_block *block = ff_is_small(data) ? NULL : ff_block_of(data);
+    size_t capacity = block ? ff_capacity(block) : ff_small_capacity(data);
+    if (size <= capacity && capacity - size <= ff_max(ff_slack(size), FF_LINE)) {
+        FF_ALLOW(data, size);
+        FF_FORBID(data + size, capacity - size);
+        return data;
     }
-    if (block->source == FF_HEAP || size <= FF_SMALL_MAX) return NULL;
-    return block->source == FF_LAZY ? ff_lazy_resize(block, size) : ff_block_remap(block, size);
+    if (!block || block->source == FF_HEAP || size <= FF_SMALL_MAX) return NULL;
+    block = block->source == FF_LAZY ? ff_lazy_resize(block, size) : ff_block_remap(block, size);
+    return block ? ff_data(block) : NULL;
 }
 
-void *ff_pool_reallocate(void *data, size_t size, const ff_pattern *pattern) {
-    ff_block *block = ff_block_of(data);
-    size_t old_size = block->size;
-    ff_block *resized = resize_without_copy(block, size);
-    char *result =
-        resized ? NULL : ff_pool_allocate(size, ff_align_of(block), NULL, FASTFILL_PAGING_AUTO);
+void *ff_pool_reallocate(char *data, size_t size, const ff_pattern *pattern) {
+    size_t old_size = ff_pool_size(data);
+    char *resized = resize_without_copy(data, size), *result = NULL;
+    if (!resized) {
+        size_t align = ff_is_small(data) ? ff_class_align(ff_tag_of(data)->size_class)
+                                         : ff_align_of(ff_block_of(data));
+        result = ff_pool_allocate(size, align, NULL, FASTFILL_PAGING_AUTO);
+    }
     if (result) {
         memcpy(result, data, ff_min(size, old_size));
         ff_pool_free(data);
     } else {
         /* A failed allocation has emptied the cache, which may have made room to grow. */
-        if (!resized && !(resized = resize_without_copy(block, size))) return NULL;
-        resized->size = size;
+        if (!(result = resized ? resized : resize_without_copy(data, size))) return NULL;
+        set_size(result, size);
         ff_count(ff_thread_cache_get(), (int64_t)size - (int64_t)old_size, false, false);
-        result = ff_data(resized);
     }
     if (pattern && size > old_size) ff_fill(result + old_size, size - old_size, pattern, false);
     return result;
@@ -129,11 +133,11 @@ fastfill_stats ff_pool_stats(void) {
 }
 
 size_t ff_pool_empty(void) {
-    ff_block *list = NULL;
+    char *list = NULL;
     ff_ledger_lock();
     size_t bytes = ff_thread_caches_recall(&list);
-    bytes += ff_large_cache_recall(&list);
     ff_ledger_unlock();
-    ff_block_destroy_all(list, true);
-    return bytes;
+    ff_small_destroy_all(list);
+    ff_os_trim_heap();
+    return bytes + ff_large_cache_empty();
 }

@@ -25,11 +25,11 @@ static ff_thread_cache *roll;
 static size_t allowances;
 
 /* The caller has the lists to itself. */
-static size_t take_all(ff_thread_cache *cache, ff_block **list) {
+static size_t take_all(ff_thread_cache *cache, char **list) {
     for (size_t i = 0; i < FF_SMALL_CLASSES; i++) {
-        for (ff_block *block; (block = cache->lists[i]); *list = block) {
-            cache->lists[i] = block->next;
-            block->next = *list;
+        for (char *block; (block = cache->lists[i]);) {
+            cache->lists[i] = ff_next_free(block);
+            ff_push_free(list, block);
         }
     }
     size_t bytes = FF_LOAD(cache->cached);
@@ -37,7 +37,7 @@ static size_t take_all(ff_thread_cache *cache, ff_block **list) {
     return bytes;
 }
 
-static size_t surrender(ff_thread_cache *cache, ff_block **list) {
+static size_t surrender(ff_thread_cache *cache, char **list) {
     size_t bytes = take_all(cache, list);
     ff_ledger.claimed -= cache->allowance;
     allowances -= cache->allowance;
@@ -53,9 +53,9 @@ static void settle(ff_thread_cache *cache) {
 }
 
 static void retire(ff_thread_cache *cache) {
-    ff_block *list = NULL;
+    char *list = NULL;
     surrender(cache, &list);
-    ff_block_destroy_all(list, false);
+    ff_small_destroy_all(list);
     settle(cache);
     ff_ledger.hits += FF_LOAD(cache->hits);
     ff_ledger.misses += FF_LOAD(cache->misses);
@@ -67,8 +67,8 @@ static void retire(ff_thread_cache *cache) {
         free(cache);
 }
 
+/* Only the argument can be trusted: macOS frees thread-local variables before it calls this. */
 static void on_thread_exit(void *cache) {
-    if (cache != ff_own_cache) return; /* Windows: another thread deleted one of our fibers */
     ff_own_cache = NULL;
     exiting = true;
     ff_ledger_lock();
@@ -102,7 +102,7 @@ ff_thread_cache *ff_thread_cache_create(void) {
     return ff_own_cache = cache;
 }
 
-static void renew_allowance(ff_thread_cache *cache, size_t needed, ff_block **unwanted) {
+static void renew_allowance(ff_thread_cache *cache, size_t needed, char **unwanted) {
     size_t wanted = ff_min(ff_max(2 * (cache->allowance + needed), MIN_ALLOWANCE), MAX_ALLOWANCE);
     surrender(cache, unwanted);
     size_t share = FF_LOAD(ff_ledger.limit) / SHARES;
@@ -112,17 +112,17 @@ static void renew_allowance(ff_thread_cache *cache, size_t needed, ff_block **un
 }
 
 /* Full lists are emptied whole: that also clears out the sizes that are no longer in use. */
-void ff_thread_cache_make_room(ff_thread_cache *cache, ff_block *block) {
-    ff_block *unwanted = NULL;
-    bool could_fit = ff_footprint(block) <= FF_LOAD(ff_ledger.limit) / SHARES, kept = false;
+void ff_thread_cache_make_room(ff_thread_cache *cache, char *block) {
+    char *unwanted = NULL;
+    bool could_fit = ff_slot_bytes(block) <= FF_LOAD(ff_ledger.limit) / SHARES, kept = false;
     if (cache && (could_fit || FF_LOAD(cache->recalled))) {
         ff_ledger_lock();
-        renew_allowance(cache, ff_footprint(block), &unwanted);
+        renew_allowance(cache, ff_slot_bytes(block), &unwanted);
         ff_ledger_unlock();
         kept = ff_thread_cache_try_put(cache, block);
     }
-    if (!kept) ff_block_destroy(block);
-    ff_block_destroy_all(unwanted, false);
+    if (!kept) ff_small_destroy(block);
+    ff_small_destroy_all(unwanted);
 }
 
 void ff_thread_cache_report(ff_thread_cache *cache, int64_t change, bool hit, bool miss) {
@@ -152,7 +152,7 @@ fastfill_stats ff_thread_caches_stats(void) {
     return stats;
 }
 
-size_t ff_thread_caches_recall(ff_block **list) {
+size_t ff_thread_caches_recall(char **list) {
     size_t bytes = ff_own_cache ? surrender(ff_own_cache, list) : 0;
     bool others = false;
     for (ff_thread_cache *cache = roll; cache; cache = cache->next) {

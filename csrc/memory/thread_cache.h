@@ -4,9 +4,7 @@
 #define FF_THREAD_CACHE_H
 
 #include "../os/os.h"
-#include "block.h"
-
-#define FF_SMALL_CLASSES 80 /* ff_classify(FF_SMALL_MAX).index + 1 */
+#include "small.h"
 
 /* A thread reports its live bytes to the ledger when they have moved this far. */
 #define FF_REPORT_BYTES ((int64_t)FF_MIB)
@@ -20,7 +18,7 @@ typedef struct ff_thread_cache {
     size_t allowance;              /* the most it may cache; claimed from the ledger */
     _Atomic int64_t live, highest; /* since its last report */
     _Atomic uint64_t hits, misses;
-    ff_block *lists[FF_SMALL_CLASSES];
+    char *lists[FF_SMALL_CLASSES];
     struct ff_thread_cache *previous, *next;
 } ff_thread_cache;
 
@@ -35,8 +33,8 @@ FF_INTERNAL extern _Atomic uintptr_t ff_first_cache_owner;
 
 FF_INTERNAL ff_thread_cache *ff_thread_cache_create(void);
 
-/* Caches or destroys a block that has a size class, when ff_thread_cache_try_put has failed. */
-FF_INTERNAL void ff_thread_cache_make_room(ff_thread_cache *cache, ff_block *block);
+/* Caches or destroys a small block, when ff_thread_cache_try_put has failed. */
+FF_INTERNAL void ff_thread_cache_make_room(ff_thread_cache *cache, char *block);
 
 FF_INTERNAL void ff_thread_cache_report(ff_thread_cache *cache, int64_t change, bool hit,
                                         bool miss);
@@ -67,24 +65,23 @@ static inline void ff_leave_lists(ff_thread_cache *cache) {
 }
 
 /* A free block of the class, or NULL. */
-static inline ff_block *ff_thread_cache_take(ff_thread_cache *cache, size_t size_class) {
+static inline char *ff_thread_cache_take(ff_thread_cache *cache, size_t size_class) {
     if (FF_UNLIKELY(!cache)) return NULL;
-    ff_block *block = FF_LIKELY(ff_enter_lists(cache)) ? cache->lists[size_class] : NULL;
+    char *block = FF_LIKELY(ff_enter_lists(cache)) ? cache->lists[size_class] : NULL;
     if (FF_LIKELY(block)) {
-        cache->lists[size_class] = block->next;
-        FF_STORE(cache->cached, FF_LOAD(cache->cached) - ff_footprint(block));
+        cache->lists[size_class] = ff_next_free(block);
+        FF_STORE(cache->cached, FF_LOAD(cache->cached) - ff_slot_bytes(block));
     }
     ff_leave_lists(cache);
     return block;
 }
 
-static inline bool ff_thread_cache_try_put(ff_thread_cache *cache, ff_block *block) {
+static inline bool ff_thread_cache_try_put(ff_thread_cache *cache, char *block) {
     bool usable = ff_enter_lists(cache);
-    size_t cached = FF_LOAD(cache->cached) + ff_footprint(block);
+    size_t cached = FF_LOAD(cache->cached) + ff_slot_bytes(block);
     bool fits = usable && cached <= cache->allowance;
     if (FF_LIKELY(fits)) {
-        block->next = cache->lists[block->size_class];
-        cache->lists[block->size_class] = block;
+        ff_push_free(&cache->lists[ff_tag_of(block)->size_class], block);
         FF_STORE(cache->cached, cached);
     }
     ff_leave_lists(cache);
@@ -122,7 +119,7 @@ FF_INTERNAL fastfill_stats ff_thread_caches_stats(void);
 
 /* Moves the threads' blocks to `list`, and returns their bytes. Where the system cannot fence
  * other threads, each of those empties its own lists at its next free. */
-FF_INTERNAL size_t ff_thread_caches_recall(ff_block **list);
+FF_INTERNAL size_t ff_thread_caches_recall(char **list);
 
 /* In a forked child, retires the caches of the threads that did not come along. */
 FF_INTERNAL void ff_thread_caches_retire_others(void);

@@ -2,7 +2,22 @@
 #include "os.h"
 
 #ifdef __APPLE__
+#include <errno.h>
+#include <mach/vm_inherit.h>
+#include <sys/mman.h>
 #include <sys/sysctl.h>
+
+/* MADV_DONTNEED frees nothing here. This advice does, but pages that got it must be given
+ * MADV_FREE_REUSE before their next use. So it is never given to the heap's pages, whose next user
+ * would not know. */
+void ff_os_discard(char *address, size_t length) {
+    while (madvise(address, length, MADV_FREE_REUSABLE) != 0 && errno == EAGAIN) continue;
+}
+
+bool ff_os_reset(char *address, size_t length) {
+    return mprotect(address, length, PROT_READ | PROT_WRITE) == 0 &&
+           minherit(address, length, VM_INHERIT_COPY) == 0;
+}
 
 /* The values are 32 or 64 bits wide, and both of Apple's CPU families are little-endian. */
 static uint64_t system_number(const char *name) {

@@ -29,8 +29,12 @@ typedef pthread_t ff_thread_handle;
 
 FF_INTERNAL size_t ff_os_page_size(void);
 
-/* Lazy zero pages, placed so that the address one page in is a multiple of `align`. */
-FF_INTERNAL char *ff_os_map(size_t length, size_t align);
+/* New pages, which read as zero and take memory only once they are touched. */
+FF_INTERNAL char *ff_os_map(size_t length);
+
+/* The same, with huge pages advised. They start at `address` if that is given and vacant, and
+ * fail if it is taken. For NULL they start at some multiple of FF_HUGE_PAGE. */
+FF_INTERNAL char *ff_os_map_huge(char *address, size_t length);
 
 /* Takes a whole mapping; or, with FF_OS_UNMAPS_PARTS, any pages of mappings. */
 FF_INTERNAL void ff_os_unmap(char *address, size_t length);
@@ -38,18 +42,46 @@ FF_INTERNAL void ff_os_unmap(char *address, size_t length);
 /* Resizes a mapping without copying. Growth may move it to any page boundary. */
 FF_INTERNAL char *ff_os_remap(char *address, size_t length, size_t new_length);
 
-/* Replaces pages with private views of one tile, which is `seed` repeated and cut to
- * `tile_length`. `seed` may lie in those pages. After a failure they are fit only to unmap. */
-FF_INTERNAL bool ff_os_map_tiles(char *address, size_t length, size_t tile_length, const char *seed,
-                                 size_t seed_length);
+/* Undoes the protection and the advice that a program may have put on pages. False if they cannot
+ * be made like new ones, and are fit only to unmap. */
+FF_INTERNAL bool ff_os_reset(char *address, size_t length);
 
-/* Hints, whose failure costs only time. Discarded pages lose their contents. */
+/* Hints, whose failure costs only time. */
 FF_INTERNAL void ff_os_advise_huge_pages(char *address, size_t length, bool wanted);
 FF_INTERNAL void ff_os_populate(char *address, size_t length);
+
+/* Frees the memory behind pages that will never be used again. */
 FF_INTERNAL void ff_os_discard(char *address, size_t length);
 
-/* A guess about the page that holds `address`: never proof of its contents. */
+/* A guess about the page that holds `address`, which need not be mapped. */
 FF_INTERNAL bool ff_os_is_resident(const char *address);
+
+/* How many more bytes the process's limits on address space and data allow, or SIZE_MAX. */
+FF_INTERNAL size_t ff_os_address_room(void);
+
+/* The heap, which is the memory behind malloc */
+
+/* Tells the heap that the program has freed `size` bytes that it did not get from there. glibc
+ * learns from such frees which sizes to keep for reuse, and is slow for all callers otherwise. */
+FF_INTERNAL void ff_os_teach_heap(size_t size);
+
+/* Gives the heap's free pages back to the system. */
+FF_INTERNAL void ff_os_trim_heap(void);
+
+/* Tiles. A tile is a file in memory that can be mapped privately any number of times. One thread
+ * at a time may use it, and its mappings outlive it. */
+
+typedef struct ff_tile {
+    size_t length; /* 0 while there is no file */
+    int descriptor;
+    uint64_t device, inode; /* tell the file from another that took over its descriptor */
+} ff_tile;
+
+/* Replaces pages with views of the tile, after growing that to at least `tile_length` bytes of
+ * `seed` repeated. `seed` may lie in those pages. After a failure they are fit only to unmap. */
+FF_INTERNAL bool ff_os_map_tile(char *address, size_t length, ff_tile *tile, size_t tile_length,
+                                const char *seed, size_t seed_length);
+FF_INTERNAL void ff_os_close_tile(ff_tile *tile);
 
 /* Threads */
 
@@ -89,7 +121,8 @@ FF_INTERNAL void ff_os_yield(void);
 /* Acts as a full memory fence on every thread of the process. */
 FF_INTERNAL bool ff_os_fence_all_threads(void);
 
-/* Called once. `on_exit` then runs as each thread that called ff_os_watch_thread ends. */
+/* Called once. `on_exit` then runs on each thread that called ff_os_watch_thread, as it ends.
+ * By then the system may have reset that thread's thread-local variables. */
 FF_INTERNAL bool ff_os_on_thread_exit(void (*on_exit)(void *value));
 FF_INTERNAL bool ff_os_watch_thread(void *value);
 

@@ -13,52 +13,26 @@
 
 #define NANOSECONDS_PER_SECOND 1000000000
 
+/* Our threads need little, and the usual 8 MiB would count against a limit on address space. This
+ * leaves room for other libraries' thread-local variables, which glibc puts on the stack. */
+#define STACK_BYTES FF_MIB
+
 size_t ff_os_page_size(void) { return (size_t)sysconf(_SC_PAGESIZE); }
 
-static char *map_near(void *hint, size_t length) {
-    return mmap(hint, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
-}
-
-/* A mapping like the last one that was unmapped usually gets its address, and so its alignment,
- * in one call. That is a tenth of the time of large zeros that go unused. */
-static char *_Atomic vacated_address;
-static _Atomic size_t vacated_length;
-
-static char *map_vacated(size_t length, size_t align, size_t page) {
-    char *hint = length == FF_LOAD(vacated_length) ? atomic_exchange(&vacated_address, NULL) : NULL;
-    char *region = hint ? map_near(hint, length) : MAP_FAILED;
-    if (region == MAP_FAILED) return NULL;
-    if (!ff_gap_to(region + page, align)) return region;
-    munmap(region, length);
-    return NULL;
-}
-
-char *ff_os_map(size_t length, size_t align) {
-    size_t page = ff_os_page_size();
-    char *region = map_vacated(length, align, page);
-    if (region) return region;
-    size_t spare = align > page ? align - page : 0;
-    region = map_near(NULL, length + spare);
-    if (region == MAP_FAILED) return NULL;
-    size_t before = ff_gap_to(region + page, align);
-    if (before) munmap(region, before);
-    if (spare > before) munmap(region + before + length, spare - before);
-    return region + before;
+char *ff_os_map(size_t length) {
+    char *address = mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    return address == MAP_FAILED ? NULL : address;
 }
 
 void ff_os_unmap(char *address, size_t length) {
     /* At the limit on mappings, unmapping part of a merged one fails. Free its memory anyway. */
     if (munmap(address, length) != 0) ff_os_discard(address, length);
-    FF_STORE(vacated_length, length);
-    FF_STORE(vacated_address, address);
 }
-
-void ff_os_discard(char *address, size_t length) { madvise(address, length, MADV_DONTNEED); }
 
 bool ff_os_is_resident(const char *address) {
     unsigned char state = 0;
     void *page = (void *)((uintptr_t)address & ~(uintptr_t)(ff_os_page_size() - 1));
-    return mincore(page, 1, (void *)&state) != 0 || (state & 1);
+    return mincore(page, 1, (void *)&state) == 0 && (state & 1);
 }
 
 static void *run_thread(void *argument) {
@@ -74,7 +48,11 @@ bool ff_os_thread_start(ff_thread *thread) {
     sigdelset(&blocked, SIGSEGV);
     sigdelset(&blocked, SIGBUS);
     pthread_sigmask(SIG_SETMASK, &blocked, &previous);
-    int error = pthread_create(&thread->handle, NULL, run_thread, thread);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    int error = pthread_create(&thread->handle, &attributes, run_thread, thread);
+    pthread_attr_destroy(&attributes);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     return error == 0;
 }

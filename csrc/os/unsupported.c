@@ -8,11 +8,20 @@ char *ff_os_remap(char *address, size_t length, size_t new_length) {
     return NULL;
 }
 
-bool ff_os_map_tiles(char *address, size_t length, size_t tile_length, const char *seed,
-                     size_t seed_length) {
-    (void)address, (void)length, (void)tile_length, (void)seed, (void)seed_length;
+char *ff_os_map_huge(char *address, size_t length) {
+    (void)address, (void)length;
+    return NULL;
+}
+
+bool ff_os_map_tile(char *address, size_t length, ff_tile *tile, size_t tile_length,
+                    const char *seed, size_t seed_length) {
+    (void)address, (void)length, (void)tile, (void)tile_length, (void)seed, (void)seed_length;
     return false;
 }
+
+void ff_os_close_tile(ff_tile *tile) { (void)tile; }
+
+size_t ff_os_address_room(void) { return SIZE_MAX; }
 
 void ff_os_advise_huge_pages(char *address, size_t length, bool wanted) {
     (void)address, (void)length, (void)wanted;

@@ -15,30 +15,23 @@ size_t ff_os_page_size(void) {
     return system.dwPageSize;
 }
 
-/* A reservation cannot be trimmed, so the spare addresses stay reserved and uncommitted. */
-char *ff_os_map(size_t length, size_t align) {
-    char *region = VirtualAlloc(NULL, length + align, MEM_RESERVE, PAGE_NOACCESS);
-    if (!region) return NULL;
-    char *address = region + ff_gap_to(region + ff_os_page_size(), align);
-    if (VirtualAlloc(address, length, MEM_COMMIT, PAGE_READWRITE)) return address;
-    VirtualFree(region, 0, MEM_RELEASE);
-    return NULL;
+char *ff_os_map(size_t length) {
+    return VirtualAlloc(NULL, length, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
 }
 
 void ff_os_unmap(char *address, size_t length) {
     (void)length;
-    MEMORY_BASIC_INFORMATION region;
-    if (VirtualQuery(address, &region, sizeof region))
-        VirtualFree(region.AllocationBase, 0, MEM_RELEASE);
+    VirtualFree(address, 0, MEM_RELEASE);
 }
 
-void ff_os_discard(char *address, size_t length) {
-    VirtualAlloc(address, length, MEM_RESET, PAGE_READWRITE);
+bool ff_os_reset(char *address, size_t length) {
+    DWORD before;
+    return VirtualProtect(address, length, PAGE_READWRITE, &before);
 }
 
 bool ff_os_is_resident(const char *address) {
     PSAPI_WORKING_SET_EX_INFORMATION page = {.VirtualAddress = (void *)address};
-    return !K32QueryWorkingSetEx(GetCurrentProcess(), &page, sizeof page) ||
+    return K32QueryWorkingSetEx(GetCurrentProcess(), &page, sizeof page) &&
            page.VirtualAttributes.Valid;
 }
 
@@ -95,10 +88,14 @@ bool ff_os_fence_all_threads(void) {
 static DWORD exit_slot;
 static void (*exit_handler)(void *value);
 
-/* At process exit the other threads are already killed, perhaps with our locks held. */
+static _Thread_local void *watched;
+
+/* This also runs when one thread deletes another's fiber, which ends no thread; and at process
+ * exit, when the other threads are already killed, perhaps with our locks held. */
 static void WINAPI run_exit_handler(void *value) {
     FARPROC exiting = GetProcAddress(GetModuleHandleA("ntdll.dll"), "RtlDllShutdownInProgress");
-    if (value && !(exiting && ((BOOLEAN(NTAPI *)(void))(void (*)(void))exiting)()))
+    if (value && value == watched &&
+        !(exiting && ((BOOLEAN(NTAPI *)(void))(void (*)(void))exiting)()))
         exit_handler(value);
 }
 
@@ -108,7 +105,7 @@ bool ff_os_on_thread_exit(void (*on_exit)(void *value)) {
     return exit_slot != FLS_OUT_OF_INDEXES;
 }
 
-bool ff_os_watch_thread(void *value) { return FlsSetValue(exit_slot, value); }
+bool ff_os_watch_thread(void *value) { return FlsSetValue(exit_slot, watched = value); }
 
 bool ff_os_on_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {
     (void)before, (void)in_parent, (void)in_child;

@@ -10,10 +10,11 @@
 
 #include "check.h"
 
-enum { MAP, REMAP, ADVISE, MEMFD, WRITE, THREAD, HEAP, RESIDENCY, THREAD_KEY, CALLS };
+enum { MAP, REMAP, ADVISE, MEMFD, WRITE, THREAD, HEAP, RESIDENCY, THREAD_KEY, DESCRIPTOR, CALLS };
 static const char *const call_names[CALLS] = {"mmap",   "mremap",  "madvise",
-                                              "memfd",  "write",   "pthread_create",
-                                              "malloc", "mincore", "pthread_setspecific"};
+                                              "memfd",  "pwrite",  "pthread_create",
+                                              "malloc", "mincore", "pthread_setspecific",
+                                              "fcntl"};
 
 static int failing_call = -1;
 static long first_failure, last_failure;
@@ -57,12 +58,17 @@ WRAP(int, mincore, (void *at, size_t length, unsigned char *states)) {
     return fails(RESIDENCY) ? -1 : __real_mincore(at, length, states);
 }
 
-WRAP(int, memfd_create, (const char *name, unsigned flags)) {
-    return fails(MEMFD) ? -1 : __real_memfd_create(name, flags);
+/* The workload makes no other call in this way. */
+WRAP(long, syscall, (long number, long first, long second, long third)) {
+    return fails(MEMFD) ? -1 : __real_syscall(number, first, second, third);
 }
 
-WRAP(ssize_t, write, (int file, const void *bytes, size_t size)) {
-    return fails(WRITE) ? -1 : __real_write(file, bytes, size > 50001 ? 50001 : size);
+WRAP(int, fcntl, (int file, int command, int least)) {
+    return fails(DESCRIPTOR) ? -1 : __real_fcntl(file, command, least);
+}
+
+WRAP(ssize_t, pwrite, (int file, const void *bytes, size_t size, off_t at)) {
+    return fails(WRITE) ? -1 : __real_pwrite(file, bytes, size > 50001 ? 50001 : size, at);
 }
 
 WRAP(int, pthread_create,

@@ -1,6 +1,7 @@
 /* Seeded allocation, filling and freeing on threads that come and go and swap blocks.
  * Usage: stress [seconds [threads [fork]]] */
 #define _GNU_SOURCE
+#include "../../csrc/binding.h"
 #include "../../csrc/os/os.h"
 #include "check.h"
 #include "four_cpus.h"
@@ -17,6 +18,7 @@
 typedef struct item {
     unsigned char *data;
     size_t size, align, period;
+    bool is_half_line;
     unsigned char element[24];
 } item;
 
@@ -30,7 +32,8 @@ static size_t draw_size(uint64_t *seed) {
 }
 
 static void verify(const item *it) {
-    CHECK((uintptr_t)it->data % ff_max(it->align, FASTFILL_MIN_ALIGN) == 0);
+    CHECK(it->is_half_line ? (uintptr_t)it->data % FF_LINE == FF_HALF_LINE
+                           : (uintptr_t)it->data % ff_max(it->align, FASTFILL_MIN_ALIGN) == 0);
     CHECK(fastfill_size(it->data) == it->size);
     CHECK(repeats(it->data, it->size, it->element, it->period));
 }
@@ -47,10 +50,15 @@ static item *create(uint64_t *seed) {
     it->size = draw_size(seed) / it->period * it->period;
     it->align = draw(seed, 8) ? 0 : (size_t)1 << draw(seed, 22);
     size_t way = draw(seed, 4);
-    if (way > 1) draw_bytes(seed, it->element, it->period);
-    it->data = way == 0 ? fastfill_allocate(it->size, it->align)
-                        : fastfill_allocate_filled(it->size / it->period, it->element, it->period,
-                                                   it->align, (fastfill_paging)draw(seed, 3));
+    if (way == 2) draw_bytes(seed, it->element, it->period);
+    if (way == 3) memset(it->element, 7, it->period); /* lazy blocks of one value share a tile */
+    it->is_half_line = draw(seed, 2);
+    size_t count = it->size / it->period;
+    const void *element = way ? it->element : NULL;
+    fastfill_paging paging = (fastfill_paging)draw(seed, 3);
+    it->data = it->is_half_line
+                   ? ff_allocate(count, element, it->period, FF_HALF_LINE, paging)
+                   : fastfill_allocate_filled(count, element, it->period, it->align, paging);
     CHECK(it->data);
     if (way == 1) verify(it);
     if (way <= 1) repaint(it, seed);

@@ -39,7 +39,7 @@ static void check_loops(size_t count, size_t most_chunks, size_t odds) {
         job loops[2], *loop = &loops[draw(&seed, 2)]; /* so the context changes half the time */
         *loop = (job){.chunks = 1 + draw(&seed, most_chunks)};
         for (size_t i = 0; i < loop->chunks; i++) loop->delays[i] = draw_delay(odds);
-        ff_share(visit, &loop, sizeof loop, loop->chunks, ALWAYS_SHARED);
+        ff_share(visit, &loop, loop->chunks, ALWAYS_SHARED);
         for (size_t i = 0; i < loop->chunks; i++) CHECK(loop->visits[i] == 1);
         unsigned gap = draw_delay(odds);
         if (gap) usleep(gap);

@@ -46,3 +46,7 @@ cdef extern from "fastfill.h" nogil:
     void fastfill_set_threads(size_t threads)
     void fastfill_set_cache_bytes(size_t cache_bytes)
     void fastfill_set_poison(bint poison)
+
+
+cdef extern from "../binding.h" nogil:
+    void ff_decay_advance(unsigned int milliseconds)

@@ -70,3 +70,7 @@ def configure(threads, cache_bytes, poison):
             lib.fastfill_set_poison(new_poison)
     settings = lib.fastfill_get_settings()
     return settings.threads, settings.cache_bytes, settings.poison
+
+
+def advance_clock(double seconds):
+    lib.ff_decay_advance(<unsigned int>(seconds * 1000))
