@@ -58,6 +58,8 @@ extension = Extension(
 
 setup(
     version=re.findall(r'#define FASTFILL_VERSION "(.+)"', HEADER.read_text())[0],
-    ext_modules=cythonize([extension], include_path=[str(BINDING)], build_dir=GENERATED),
+    ext_modules=cythonize(
+        [extension], include_path=[str(BINDING / "declarations")], build_dir=GENERATED
+    ),
     cmdclass={"build_ext": BuildExtension, "build_py": BuildWithCore},
 )

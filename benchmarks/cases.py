@@ -141,11 +141,21 @@ def other_calls() -> Iterator[Case]:
         ("compat.v1.ones_like(a)", "ones_like(a)"), ("Buffer(4096)", "zeros(4096, 'u1')"),
         ("fill_into(a, 2)", "copyto(a, 2, 'unsafe')"),
         ("fill_into(a, [1, 2, 3, 4])", "copyto(a, [1, 2, 3, 4], 'unsafe')"),
-        ("fill_into(big, out)", "copyto(big, out, 'unsafe')"),
-        ("fill_into(out, big)", "copyto(out, big, 'unsafe')"),
-        ("fill_into(row, big_row)", "copyto(row, big_row, 'unsafe')"),
     ):  # fmt: skip
         yield Case("other calls", 0.95, statement, "fastfill", baseline, setup, margin=100e-9)
+    for pair in ("big, out", "out, big", "row, big_row"):
+        baseline = f"copyto({pair}, 'unsafe')"
+        yield Case("casts that can warn", None, f"fill_into({pair})", "fastfill", baseline, setup)
+    setup = (
+        "image = dtype([('img', 'u1,u1,u1', (1080, 1920))]); one = numpy.ones(1, image); "
+        "wide = numpy.ones(100_000, dtype(','.join(['u1,f8'] * 100), align=True))"
+    )
+    for statement, baseline in (
+        ("ones(1, image)", ""),
+        ("fill_into(one, 2)", "copyto(one, 2, 'unsafe')"),
+        ("fill_into(wide, 2)", "copyto(wide, 2, 'unsafe')"),
+    ):
+        yield Case("other calls", 0.95, statement, "fastfill", baseline, setup)
 
 
 def allocator() -> Iterator[Case]:

@@ -1,4 +1,5 @@
 import pytest
+import strategies
 from hypothesis import HealthCheck, settings
 
 import fastfill as ff
@@ -9,9 +10,10 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=500,
+    max_examples=150,
     suppress_health_check=list(HealthCheck),
 )
+settings.register_profile("ci", settings.get_profile("seeded"), max_examples=800)
 settings.register_profile("long", settings.get_profile("seeded"), max_examples=20_000)
 settings.load_profile("seeded")
 
@@ -31,3 +33,11 @@ def both_routes(request):
     assert _core.allow_direct_adoption(direct) == direct
     yield
     _core.allow_direct_adoption(True)
+
+
+@pytest.fixture(scope="module", params=["default", "error"])
+def both_filters(request):
+    """Runs a comparison with NumPy with warnings shown, and with warnings as errors."""
+    strategies.WARNING_ACTION[0] = request.param
+    yield
+    strategies.WARNING_ACTION[0] = "default"

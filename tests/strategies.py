@@ -3,16 +3,21 @@
 import datetime
 import decimal
 import warnings
+from importlib import import_module
+from importlib.util import find_spec
 
 import ml_dtypes
 import numpy as np
 from hypothesis import strategies as st
 
+WARNING_ACTION = ["default"]
+
 GAPPED = np.dtype({"names": ["a", "b"], "formats": ["i2", "f4"], "offsets": [8, 1], "itemsize": 13})
 NESTED = np.dtype([("p", [("x", "u1"), ("y", "f8")], 2), ("s", "U2")], align=True)
+GRID = np.dtype([("cells", GAPPED, (2, 3)), ("pixels", "u1,u1,u1", 2), ("g", "g", 2)])
 NUMBERS = [*"?bBhHiIlLqQefdgFDG", ">f4", ">i2", ">c16"]
 OTHERS = [
-    "S5", "U3", ">U2", "M8[s]", "m8[ms]", "V4", "i4,f8", GAPPED, NESTED, "O", "i4,O",
+    "S5", "U3", ">U2", "M8[s]", "m8[ms]", "V4", "i4,f8", GAPPED, NESTED, GRID, "O", "i4,O",
     np.dtypes.StringDType(), ml_dtypes.bfloat16, ml_dtypes.float8_e8m0fnu, ml_dtypes.int4,
 ]  # fmt: skip
 SPELLINGS = [
@@ -61,6 +66,48 @@ scalars = numbers | st.sampled_from(
 )  # fmt: skip
 
 
+class HasArray:
+    def __init__(self, array):
+        self.array = array
+
+    def __array__(self, dtype=None, copy=None):
+        return np.array(self.array, dtype, copy=copy)
+
+
+class HasInterface:
+    def __init__(self, array):
+        self.array, self.__array_interface__ = array, array.__array_interface__
+
+
+def only_numbers(convert, most_axes=64):
+    def make(array):
+        fits = array.dtype.char in "?bhilBfd" and array.dtype.isnative and array.ndim <= most_axes
+        return convert(array) if fits else array
+
+    return make
+
+
+def as_pandas(array):
+    pandas = import_module("pandas")
+    return array if not array.ndim else (pandas.Series, pandas.DataFrame)[array.ndim - 1](array)
+
+
+def as_torch(array):
+    return import_module("torch").from_numpy(array.copy(order="K"))
+
+
+OPTIONAL_FORMS = {
+    "pandas": only_numbers(as_pandas, most_axes=2),
+    "torch": only_numbers(as_torch),
+    "xarray": only_numbers(lambda array: import_module("xarray").DataArray(array)),
+    "astropy": only_numbers(lambda array: array * import_module("astropy.units").percent),
+}
+array_likes = st.sampled_from(
+    [HasArray, only_numbers(HasInterface), only_numbers(memoryview), only_numbers(np.ma.array)]
+    + [form for name, form in OPTIONAL_FORMS.items() if find_spec(name)]
+)
+
+
 @st.composite
 def values_for(draw, shape):
     """A scalar, or an array or list that usually broadcasts to `shape`."""
@@ -71,7 +118,7 @@ def values_for(draw, shape):
     own = [1] * draw(st.integers(0, 2)) + [draw(st.sampled_from([n, n, n, n, 1, 2])) for n in own]
     value = np.arange(np.prod(own, dtype=int)).reshape(own) * draw(st.sampled_from([1, 50, 0.5]))
     forms = [np.asarray, np.ndarray.tolist, lambda a: a.astype("U4"), lambda a: a.astype("O")]
-    return draw(st.sampled_from(forms))(np.asarray(value))
+    return draw(st.sampled_from(forms) | array_likes)(np.asarray(value))
 
 
 @st.composite
@@ -88,9 +135,10 @@ def view_makers(draw, shape):
 
 
 def outcome(function, *args, **kwargs):
-    """The result or the exception's class, and the classes of the warnings."""
+    """The result or the exception's class, and the classes of the warnings. The fixture
+    `both_filters` decides whether warnings are shown or raised."""
     with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
+        warnings.simplefilter(WARNING_ACTION[0])
         try:
             result = function(*args, **kwargs)
         except Exception as error:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import textwrap
 import time
+from importlib.util import find_spec
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -13,6 +14,16 @@ IS_LINUX = sys.platform == "linux"
 IS_SANITIZED = "libasan" in os.environ.get("LD_PRELOAD", "")
 
 PRELUDE = "import os, sys, time, threading, numpy as np, fastfill as ff\nfrom support import *\n"
+
+
+def needs(*modules):
+    """Skips a test whose libraries are absent, unless the run was told to expect them all."""
+    import pytest
+
+    for module in modules:
+        if find_spec(module) is None:
+            assert not os.environ.get("EXPECT_ALL_LIBRARIES"), f"{module} is not installed"
+            pytest.skip(f"{module} is not installed")
 
 
 def run(command, *, check=True, cwd=None, timeout=300, **environment):

@@ -1,5 +1,6 @@
 """What holds for every new array."""
 
+import ctypes
 import gc
 import pickle
 import sys
@@ -7,7 +8,8 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from support import KIB, MIB, is_aligned
+from numpy._core.multiarray import get_handler_name
+from support import KIB, MIB, is_aligned, is_half_line
 
 import fastfill as ff
 import fastfill.numpy as fnp
@@ -38,6 +40,7 @@ def test_recycled_dirty_block_gives_true_zeros(size):
         assert not array.any()
         array[:] = 0xEE
         del array
+    fnp.full(size, 0xEE, "u1")
     hits = ff.stats().hits
     assert not fnp.full(size, 0, "u1").any()
     assert ff.stats().hits == hits + 1
@@ -53,6 +56,24 @@ def test_alignment_and_contents_last_through_resize(align, lazy):
         assert is_aligned(array, max(align, 64))
         assert (array[:kept] == 3).all() and not array[kept:].any()
         array[:] = 3
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_stand_ins_start_in_the_middle_of_a_line_also_after_resize(size):
+    for array in (fnp.empty(size, "u1"), fnp.zeros(size, "u1"), fnp.ones(size, "u1")):
+        assert is_half_line(array)
+        for later in (size + 1, 9 * MIB, 600 * KIB, 100, 0, 5000):
+            array.resize(later, refcheck=False)
+            assert is_half_line(array)
+
+
+def test_every_tiny_size_is_filled_and_leaves_its_neighbours_alone():
+    for size in range(2100):
+        for create in (fnp.full, lambda size, value, dtype: ff.fill(size, value, dtype=dtype)):
+            for _ in range(2):  # new, then recycled
+                arrays = [create(size, value, "u1") for value in (1, 2, 3)]
+                assert [a.tobytes() for a in arrays] == [bytes([v]) * size for v in (1, 2, 3)]
+                del arrays
 
 
 @pytest.mark.parametrize("dtype", [ff.string, "V0", ("f4", (2, 3)), [("a", "O")]])
@@ -120,10 +141,17 @@ def test_zero_path_is_chosen_by_bytes():
     assert (fnp.full(MIB, 0, "U1") == "0").all()
 
 
+def handler_of(array):
+    """The field follows the object's head, seven pointers and two ints."""
+    offset = object.__basicsize__ + 9 * ctypes.sizeof(ctypes.c_void_p)
+    return ctypes.py_object.from_address(id(array) + offset).value
+
+
 def test_references_are_balanced():
     dtype = np.dtype([("a", "i4")])
-    handler = ff._core.set_handler()
-    pool = ff._core.set_handler(handler)
+    probe = ff.ones(3, dtype)  # each route has a handler of its own
+    pool = handler_of(probe)
+    assert get_handler_name(probe) == "fastfill" and "mem_handler" in repr(pool)
     gc.collect()
     before = sys.getrefcount(dtype), sys.getrefcount(pool), ff.stats().live_bytes
     for _ in range(100):

@@ -11,7 +11,7 @@ from support import ROOT
 import fastfill as ff
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-MODULES = ["", ".numpy", ".compat.v1", ".raw_ops", ".dtensor"]
+MODULES = ["", ".compat.v1", ".raw_ops", ".dtensor"]
 
 
 def examples():
@@ -37,7 +37,7 @@ def test_examples(name):
 
 def test_every_creation_function_has_an_example():
     for name in ("zeros", "ones", "empty", "zeros_like", "ones_like", "eye"):
-        assert {f"fastfill.{name}", f"fastfill.numpy.{name}"} <= EXAMPLES.keys()
+        assert f"fastfill.{name}" in EXAMPLES and ">>>" in getattr(ff.numpy, name).__doc__
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -26,7 +26,7 @@ def rows(shards):
         ([4, 6], Layout.inner_sharded(MESH, "x", 2), ((4,), (3, 3))),
         ([4, 6], Layout.replicated(MESH, 2), ((4,), (6,))),
         ([5, 7], XY, ((3, 2), (3, 2, 2))),
-        ([0, 2], XY, ((0, 0), (1, 1, 0))),
+        ([0, 2], XY, ((0,), (1, 1))),
         ([], Layout([], MESH), ()),
     ],
 )
@@ -46,6 +46,26 @@ def test_shard_shapes_and_values(shape, layout, chunks):
             expected.dtype,
         )
         assert np.asarray(array.compute()).tolist() == expected.tolist()
+
+
+def test_a_short_axis_has_no_empty_chunk():
+    array = ff.ones([3, 6], layout=rows(8))
+    assert array.chunks == ((1, 1, 1), (6,)) and da.compute(array.std(), array.max()) == (0, 1)
+
+
+def test_works_with_query_planning():
+    run_python(
+        """
+        import dask.array as da
+        layout = ff.dtensor.Layout(["x"], ff.dtensor.create_mesh({"x": 2}))
+        array = ff.fill([5], 3, layout=layout)
+        assert isinstance(array, da.Array) and array.sum().compute() == 15
+        like = ff.ones_like(da.zeros(5, chunks=2))
+        assert like.chunks == ((2, 2, 1),) and like.sum().compute() == 5
+        assert array.name != ff.fill([5], 3, layout=layout).name
+        """,
+        DASK_ARRAY__QUERY_PLANNING=True,
+    )
 
 
 def add_one_in_place(chunk):
@@ -155,9 +175,12 @@ def test_workers_make_the_shards_and_a_lost_one_is_replaced(client):
     after = ff.stats()
     assert after.hits + after.misses <= before.hits + before.misses + 1  # one trial element
 
+    strings = ff.zeros([4, 2], ff.string, layout=rows(2))
+    assert strings.compute().tolist() == [[b"", b""]] * 4
+
     victim, process = next(iter(client.run(os.getpid).items()))
     os.kill(process, 9)
-    assert eventually(lambda: victim not in client.has_what())
+    assert eventually(lambda: victim not in client.has_what(), seconds=30)
     assert array.sum().compute() == 3 * 4000 * 1000
 
 

@@ -114,8 +114,8 @@ def exported(library):
 
 
 @linux_only
-def test_extension_exports_only_its_init_symbol():
-    assert exported(ff._core.__file__) == ["PyInit__core"]
+def test_extension_exports_only_its_init_symbol_and_a_mark_for_threadpoolctl():
+    assert exported(ff._core.__file__) == ["PyInit__core", "fastfill_python_extension"]
 
 
 @linux_only

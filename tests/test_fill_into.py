@@ -1,7 +1,6 @@
 import array
 import ctypes
 import mmap
-import sys
 import tracemalloc
 import warnings
 from multiprocessing import shared_memory
@@ -16,6 +15,8 @@ from strategies import contents, outcome
 from support import run_python
 
 import fastfill as ff
+import fastfill.numpy as fnp
+from fastfill import _spans
 
 CANARY = 0x25
 
@@ -31,6 +32,7 @@ def element_bytes(view, memory):
     return marks
 
 
+@pytest.mark.usefixtures("both_filters")
 @given(st.data(), given_.dims, given_.array_dtypes.map(np.dtype), st.integers(64, 127))
 def test_matches_copyto_and_touches_nothing_else(data, shape, dtype, offset):
     if data.draw(st.booleans()):
@@ -133,6 +135,64 @@ def test_buffers():
         shared.unlink()
 
 
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [(False, b"\0\0\0"), (np.True_, b"\1\1\1"), (np.array(0), b"\0\0\0"), ([1, 2, 3], b"\1\2\3"),
+     (65.0, b"AAA"), ([b"a", b"b", b"c"], b"abc")],
+)  # fmt: skip
+def test_numbers_go_into_chars_as_bytes(value, expected):
+    assert ff.fill_into(ctypes.create_string_buffer(3), value).raw == expected
+
+
+@pytest.mark.parametrize("size", [2, 5])
+def test_a_tuple_is_one_record(size):
+    assert ff.fill_into(np.zeros(size, "i4,f8"), (-1, 0.5)).tolist() == [(-1, 0.5)] * size
+    rows = [(index, 0.5) for index in range(size)]
+    assert ff.fill_into(np.zeros((3, size), "i4,f8"), rows).tolist() == [rows] * 3
+
+
+def test_records_with_references_keep_their_gaps():
+    table = np.array([(1, "a", 2)] * 3, "i4,O,i4")
+    ff.fill_into(table[["f0", "f1"]], (7, None))
+    assert table.tolist() == [(7, None, 2)] * 3
+
+
+def test_a_huge_subarray_is_not_visited_element_by_element():
+    pixel = np.dtype("u1,f4", align=True)
+    for dtype in ([("img", "u1,u1,u1", (1080, 1920))], [("img", pixel, (108, 1920))]):
+        tracemalloc.start()
+        array = ff.fill_into(fnp.ones(1, dtype), 2)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert (array["img"]["f1"] == 2).all() and peak < 2.5 * array.nbytes
+    assert len(_spans.field_spans(array.dtype)) == len(_spans.padding_spans(array.dtype)) + 1 == 2
+
+
+def test_another_thread_may_reshape_out_during_the_fill():
+    run_python(
+        """
+        sys.setswitchinterval(1e-6)
+        memory = np.zeros(8 * MIB, "u1")
+        out, done = memory[4 * MIB : 4 * MIB + 512 * KIB], False
+        def reshape():
+            while not done:
+                for shape in [(512, KIB), (512 * KIB,), (2, 256 * KIB)]:
+                    out.__setattr__("shape", shape)
+                    views = [memory[: 4 * MIB], memory.reshape(4, -1)[:2], memory[:MIB:2]]
+        thread = threading.Thread(target=reshape)
+        thread.start()
+        deadline = time.monotonic() + 1.5
+        while time.monotonic() < deadline:
+            ff.fill_into(out, 7)
+        done = True
+        thread.join()
+        assert np.count_nonzero(memory) == out.size
+        """,
+        PYTHONWARNINGS="ignore",
+        PYTHON_GIL=1,  # without a GIL, NumPy's own functions do not survive this either
+    )
+
+
 def test_subclasses_are_filled_as_copyto_fills_them():
     masked = np.ma.array([1, 2], mask=[0, 1])
     assert ff.fill_into(masked, 5) is masked
@@ -196,9 +256,8 @@ def test_floating_point_errors_leave_out_unchanged(lenient, value, dtype, make_s
     assert not out.any()
 
 
-@pytest.mark.skipif(getattr(sys.flags, "context_aware_warnings", 0), reason="filters are hidden")
-def test_cast_that_can_only_warn_needs_no_temporary(lenient):
-    out, value = np.zeros(10**6, "f4"), np.ones(10**6)
+def test_cast_that_cannot_fail_needs_no_temporary():
+    out, value = np.zeros(10**6, "f4"), np.ones(10**6, "i2")
     tracemalloc.start()
     ff.fill_into(out, value)
     peak = tracemalloc.get_traced_memory()[1]
@@ -216,9 +275,9 @@ def test_closed_stderr_never_gives_an_error_and_a_change():
         try:
             ff.fill_into(out, np.array([1, 1e300]))
         except ValueError:
-            assert not out.any()
+            assert not out.any() and not hooked
         else:
-            assert out.tolist() == [1, np.inf] and hooked == [1]
+            os._exit(1)
     """)
 
 

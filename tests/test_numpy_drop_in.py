@@ -1,25 +1,23 @@
+import contextlib
 import inspect
+import pickle
+import pydoc
 import sys
+import warnings
+import weakref
 from pathlib import Path
 
 import numpy as np
 import pytest
+from calls import REPLACED
 from support import ROOT, run_python
 
 import fastfill as ff
 import fastfill.numpy as fnp
 
-REPLACED = [
-    "empty", "zeros", "ones", "full", "empty_like", "zeros_like", "ones_like", "full_like", "eye",
-    "identity",
-]  # fmt: skip
-
-# These assert that the function handed to a duck array is the one in NumPy's namespace.
-IDENTITY_TESTS = [
-    "test_nep35_functions_as_array_functions",
-    "test_array_like[False-full-",
-    "test_array_like[False-ones-",
-]
+# These assert with `is` that a duck array is handed the function in NumPy's namespace. It must get
+# NumPy's own, so they cannot pass while ours are in that namespace.
+IDENTITY_TESTS = ("test_array_like[False-full-", "test_array_like[False-ones-")
 
 
 def test_numpys_own_tests_pass_with_our_functions(tmp_path):
@@ -39,8 +37,8 @@ def test_numpys_own_tests_pass_with_our_functions(tmp_path):
 
         class Selection:
             def pytest_collection_modifyitems(self, items):
-                kept = [item for item in items if not item.name.startswith({tuple(IDENTITY_TESTS)})]
-                assert len(items) - len(kept) <= 3 and len(kept) > 150
+                kept = [item for item in items if not item.name.startswith({IDENTITY_TESTS})]
+                assert len(items) - len(kept) <= 2 and len(kept) > 150
                 items[:] = kept
 
         status = pytest.main(["-q", "-p", "no:cacheprovider", *{present}], plugins=[Selection()])
@@ -53,9 +51,46 @@ def test_numpys_own_tests_pass_with_our_functions(tmp_path):
 
 @pytest.mark.parametrize("name", REPLACED)
 def test_signature_is_numpys(name):
-    if name in ("empty", "zeros", "empty_like") and np.lib.NumpyVersion(np.__version__) < "2.4.0":
-        pytest.skip("NumPy shows no signature")
-    assert inspect.signature(getattr(fnp, name)) == inspect.signature(getattr(np, name))
+    try:
+        expected = inspect.signature(getattr(np, name))
+    except ValueError:
+        pytest.skip("this NumPy shows no signature")
+    assert inspect.signature(getattr(fnp, name)) == expected
+
+
+@pytest.mark.parametrize("name", REPLACED)
+def test_passes_for_numpys_function(name):
+    ours, theirs = getattr(fnp, name), getattr(np, name)
+    assert ours == theirs and theirs == ours and (ours != theirs) is False and ours != np.sum
+    assert {theirs: 1}[ours] == {ours: 1}[theirs] == 1
+    assert (ours.__name__, ours.__doc__) == (name, theirs.__doc__) and inspect.isroutine(ours)
+    assert pickle.loads(pickle.dumps(ours)) is ours and weakref.ref(ours)() is ours
+    holder = type("Holder", (), {"ours": ours, "theirs": theirs})()
+    assert inspect.ismethod(holder.ours) == inspect.ismethod(holder.theirs)
+
+
+def test_help_is_short_and_completion_is_not():
+    page = pydoc.render_doc(fnp, renderer=pydoc.plaintext)
+    assert len(page.splitlines()) < 60 and all(name in page for name in REPLACED)
+    assert {"sum", "zeros"} <= dict(inspect.getmembers(fnp, callable)).keys()
+
+
+def test_a_warning_is_given_at_every_call():
+    for call in (lambda xp: xp.ones(3, "m8"), lambda xp: xp.zeros(3, "a5")):
+        counts = []
+        for module in (np, fnp, ff):
+            with warnings.catch_warnings(record=True) as caught:
+                warnings.simplefilter("always")
+                for _ in range(3):
+                    with contextlib.suppress(TypeError):
+                        call(module)
+            counts.append(len(caught))
+        assert len(set(counts)) == 1
+
+
+@pytest.mark.parametrize("name", ["empty_like", "zeros_like", "ones_like"])
+def test_array_likes_give_c_order(name):
+    assert getattr(fnp, name)(memoryview(np.ones((2, 3)).T)).flags.c_contiguous
 
 
 def test_every_other_name_is_numpys():

@@ -1,9 +1,7 @@
-"""Real TensorFlow, PyTorch and JAX objects as arguments. Each runs if its library is installed."""
-
-from importlib.util import find_spec
+"""Other libraries' real objects as arguments. Each runs if its library is installed."""
 
 import pytest
-from support import run_python
+from support import needs, run_python
 
 PROGRAMS = {
     "tensorflow": """
@@ -39,6 +37,27 @@ PROGRAMS = {
         raises(TypeError, ff.zeros, 2, tf.resource)
         raises(ValueError, ff.zeros_like, tf.ragged.constant([[1], [2, 3]]))
         raises(ValueError, ff.zeros_like, tf.sparse.eye(2))
+        raises(TypeError, ff.fill, [2], 1.5, tf.int32)
+        for value in ([1, tf.constant(2, tf.int64)], [[1.5], [tf.constant(2, tf.float64)]],
+                      [1, tf.constant(2, tf.float16)]):
+            np.testing.assert_array_equal(ff.constant(value), tf.convert_to_tensor(value),
+                                          strict=True)
+        raises(ValueError, ff.zeros_like, [1.5, tf.constant(2)])
+        import pandas as pd
+        for series in (pd.Series(["a", "b"]), pd.Series([1, 2], dtype="Int64"),
+                       pd.Series([1.5, 2], dtype="category"), pd.Series([1], ["nse"])):
+            np.testing.assert_array_equal(ff.constant(series), tf.constant(series), strict=True)
+
+        def refill(buffer):
+            for step in range(4):
+                buffer[:] = step
+                yield buffer
+        for size in (16, 100_000):
+            batches = tf.data.Dataset.from_generator(
+                lambda: refill(ff.numpy.zeros(size)),
+                output_signature=tf.TensorSpec([size], tf.float64),
+            ).batch(4)
+            assert next(iter(batches))[:, 0].numpy().tolist() == [0, 1, 2, 3]
 
         mesh = dtensor.create_mesh([("x", 2), ("y", 3)], devices=[f"CPU:{i}" for i in range(6)])
         for specs in (["x", "y"], ["y", dtensor.UNSHARDED], [dtensor.UNSHARDED] * 2):
@@ -48,6 +67,11 @@ PROGRAMS = {
         """,
     "torch": """
         import torch
+        assert [ff.as_dtype(getattr(torch, name)).name for name in ("complex32", "int1", "uint1")
+                ] == ["complex32", "int1", "uint1"]
+        raises(TypeError, ff.fill, [2], 1.5, torch.int32)
+        assert ff.fill([2], 1.5, "int32").dtype == np.float32
+        assert ff.numpy.zeros_like(torch.ones(2, 3).T).flags.c_contiguous
         assert ff.zeros(torch.Size([2, 3]), torch.bfloat16).dtype == ff.bfloat16
         assert ff.ones(torch.tensor([2, 3]), torch.double).dtype == np.float64
         for tensor in (torch.ones(2, 3, requires_grad=True), torch.ones(2, 3, device="meta")):
@@ -65,14 +89,45 @@ PROGRAMS = {
         assert ff.zeros_like(jax.ShapeDtypeStruct((2,), jnp.float16)).dtype == np.float16
         assert ff.fill(2, jnp.float32(2.5)).tolist() == [2.5, 2.5]
         raises(ValueError, ff.zeros_like, sparse.BCOO.fromdense(jnp.eye(2)))
+        buffer, sent = ff.numpy.zeros(100_000, "f4"), []
+        for step in range(4):
+            buffer[:] = step
+            sent.append(jax.device_put(buffer).block_until_ready())
+        assert [int(array[0]) for array in sent] == [0, 1, 2, 3]
+        """,
+    "pandas": """
+        import pandas as pd
+        frame = pd.DataFrame({"dtype": [1.0, 2, 3], "nnz": [4.0, 5, 6]})
+        out = ff.numpy.zeros_like(frame)
+        out.ravel()[::2] = 1
+        assert out.sum() == 3 and ff.ones_like(frame).tolist() == [[1, 1]] * 3
+        assert ff.zeros_like(pd.Series(["a"])).tolist() == [b""]
+        assert ff.zeros_like(pd.Series([1, 2], ["nse", "numblocks"], "Int64")).dtype == np.int64
+        assert ff.constant(pd.Series(["a"], dtype="category")).tolist() == [b"a"]
+        assert ff.zeros(pd.Series([2, 3])).shape == (2, 3)
+        raises(TypeError, ff.fill_into, frame, 1)
+        """,
+    "xarray": """
+        import xarray as xr
+        field = xr.DataArray(np.ones((2, 3), "f4"), attrs={"nnz": 1, "numblocks": 2})
+        assert ff.zeros_like(field).tobytes() == bytes(24)
+        assert ff.numpy.zeros_like(field.T).flags.c_contiguous
+        raises(TypeError, ff.fill_into, field, 1)
+        """,
+    "astropy": """
+        from astropy import units
+        for out in (np.ma.zeros(2), np.zeros(2), np.zeros(2) * units.percent):
+            expected = out.copy()
+            np.copyto(expected, 50 * units.percent, casting="unsafe")
+            assert repr(ff.fill_into(out, 50 * units.percent)) == repr(expected)
+        assert ff.fill_into(np.ma.zeros(2), 50 * units.percent).tolist() == [50, 50]
         """,
 }
 
 
 @pytest.mark.parametrize("library", PROGRAMS)
 def test_real_objects(library):
-    if find_spec(library) is None:
-        pytest.skip(f"{library} is not installed")
+    needs(library)
     prelude = (
         "import numpy as np, fastfill as ff\nfrom numpy.testing import assert_raises as raises"
     )

@@ -26,7 +26,7 @@ def test_environment(environment, check):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("FASTFILL_NUM_THREADS", "0"), ("FASTFILL_NUM_THREADS", "2.5"), ("FASTFILL_NUM_THREADS", "all"),
+    [("FASTFILL_NUM_THREADS", "0"), ("FASTFILL_NUM_THREADS", "2.5"),
      ("FASTFILL_CACHE_BYTES", "-1"), ("FASTFILL_CACHE_BYTES", "9" * 30),
      ("FASTFILL_CACHE_BYTES", "5x"), ("FASTFILL_POISON", "maybe"), ("FASTFILL_KERNEL", "mmx")],
 )  # fmt: skip

@@ -62,7 +62,7 @@ def test_bad_shape_is_refused_without_a_leak(create, shape, error, message):
             create(shape, dtype)
 
     def measure():
-        gc.collect(0)
+        gc.collect(1)
         held = sys.getrefcount(shape) if isinstance(shape, list | np.ndarray) else 0
         return held, sys.getrefcount(dtype), tf.stats().live_bytes
 
@@ -70,7 +70,7 @@ def test_bad_shape_is_refused_without_a_leak(create, shape, error, message):
     before = measure()
     for _ in range(5):
         attempt()
-    assert all(now <= then for now, then in zip(measure(), before, strict=True))
+    assert measure() == before
 
 
 @pytest.mark.parametrize(
@@ -195,6 +195,27 @@ def test_eye_batches(dtype, shape):
     assert (result == np.eye(*shape[-2:])).all()
 
 
+def test_fill_takes_a_tuple_as_one_record():
+    for size in (2, 5):
+        assert tf.fill([size], (-1, 0.5), dtype="i4,f8").tolist() == [(-1, 0.5)] * size
+
+
+def test_string_dtype_is_known_after_pickling():
+    string = pickle.loads(pickle.dumps(tf.string))
+    assert tf.zeros(2, string).tolist() == [b"", b""]
+    assert tf.zeros_like(pickle.loads(pickle.dumps(tf.constant(["a"])))).tolist() == [b""]
+    assert tf.fill(1, "a", dtype=string).tolist() == tf.constant(["a"], string).tolist() == [b"a"]
+
+
+@pytest.mark.parametrize("name", ["complex32", "int1", "uint1", "bcomplex32"])
+def test_every_name_from_ml_dtypes_works_before_that_is_imported(name):
+    if not hasattr(ml_dtypes, name):
+        pytest.skip("this ml_dtypes lacks the type")
+    run_python(f"assert ff.as_dtype({name!r}).name == {name!r}")
+    if "complex" in name:
+        assert tf.constant([1 + 2j], getattr(ml_dtypes, name)).tolist() == [1 + 2j]
+
+
 def test_eye_names_its_arguments():
     with pytest.raises(ValueError, match="num_columns=-1"):
         tf.eye(2, -1)
@@ -277,7 +298,7 @@ def test_bad_options_are_named(options, error):
         (lambda: tf.zeros(), "shape"), (lambda: tf.fill([2]), "value"),
         (lambda: tf.zeros(2, shape=2), "multiple values"),
         (lambda: tf.zeros_like(1, optimize=True), "optimize"),
-        (lambda: tf.zeros(2, None, None, None, 64), "too many"),
+        (lambda: tf.zeros(2, None, None, None, 64), "at most 4"),
         (lambda: tf.eye(2, layout=None), "layout"),
     ],
 )  # fmt: skip
@@ -302,7 +323,8 @@ def test_import_is_light_and_changes_nothing():
         import sys, numpy as np
         before = dict(vars(np))
         import fastfill, fastfill.numpy, fastfill.dtensor
-        assert not {"dask", "ml_dtypes", "torch", "jax", "tensorflow"} & set(sys.modules)
+        assert "threadpoolctl" not in sys.modules
+        assert not {"dask", "ml_dtypes", "torch", "jax", "tensorflow", "numba"} & set(sys.modules)
         assert all(getattr(np, name) is value for name, value in before.items())
         assert np._core.multiarray.get_handler_name() == "default_allocator"
         if sys.platform == "linux":

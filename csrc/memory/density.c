@@ -120,12 +120,17 @@ void ff_density_watch(ff_block *block) {
     known->watched_size = block->size;
 }
 
-bool ff_density_settle(ff_block *block) {
+bool ff_density_was_left_unwritten(ff_block *block) {
+    evidence *known = evidence_for(block->size);
+    return known->watched == ff_data(block) && !judge_watched(known);
+}
+
+void ff_density_settle(ff_block *block) {
     evidence *known = evidence_for(block->size);
     trusted_bytes -= (size_t)(block->note >> TRUSTED_SHIFT);
     if (block->note & FOUND_DENSE)
         known->clearable_zeros = ZEROS_PER_DENSE_FREE;
     else if (block->note & CLEARED)
         known->clearable_zeros = 0;
-    return known->watched != ff_data(block) || judge_watched(known) || block->size < TRUSTED_BELOW;
+    if (known->watched == ff_data(block)) judge_watched(known);
 }

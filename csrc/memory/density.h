@@ -25,8 +25,10 @@ FF_INTERNAL uint64_t ff_density_note_zeros(size_t size, bool is_cleared);
 FF_INTERNAL bool ff_density_expects_writes(size_t size);
 FF_INTERNAL void ff_density_watch(ff_block *block);
 
-/* Learns from a block that is being freed. False if it is very large and was left unwritten: the
- * header of each block that was cut from it would then fault in a huge page. */
-FF_INTERNAL bool ff_density_settle(ff_block *block);
+/* True only for a watched block that is being freed. */
+FF_INTERNAL bool ff_density_was_left_unwritten(ff_block *block);
+
+/* Learns from a block that is being freed. */
+FF_INTERNAL void ff_density_settle(ff_block *block);
 
 #endif

@@ -79,12 +79,20 @@ ff_block *ff_large_create(size_t size, size_t align, ff_purpose purpose, bool *i
     return block;
 }
 
+/* False if the block should not be cached. If its pages were never touched, each header that was
+ * later put in them would fault in a huge page. */
+static bool prepare_very_large(ff_block *block) {
+    ff_ledger_lock();
+    bool is_unwritten = ff_density_was_left_unwritten(block);
+    ff_ledger_unlock();
+    return !is_unwritten && ff_os_reset(ff_range_of(block).start, block->length);
+}
+
 void ff_large_release(ff_block *block) {
-    ff_range pages = ff_range_of(block);
-    bool is_usable = block->size < RESET_FROM || ff_os_reset(pages.start, pages.length);
-    bool is_worth_caching = is_usable && ff_density_inspect(block);
+    bool is_worth_caching =
+        (block->size < RESET_FROM || prepare_very_large(block)) && ff_density_inspect(block);
     ff_os_teach_heap(block->size);
     ff_ledger_lock();
-    is_worth_caching &= ff_density_settle(block);
-    retire_and_unlock(pages, is_worth_caching);
+    ff_density_settle(block);
+    retire_and_unlock(ff_range_of(block), is_worth_caching);
 }

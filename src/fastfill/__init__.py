@@ -11,10 +11,23 @@ array([[0, 0],
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING, Any
 
-from fastfill import _core, compat, dtypes, raw_ops
-from fastfill._core import Buffer, as_dtype, constant, fill_into
+from fastfill import _core, _imports, _tools, compat, dtypes, raw_ops
+from fastfill._allocator import allocator
+from fastfill._core import (
+    Buffer,
+    as_dtype,
+    constant,
+    empty,
+    eye,
+    fill,
+    fill_into,
+    ones,
+    ones_like,
+    zeros,
+    zeros_like,
+)
 from fastfill._embedding import get_include, get_sources
-from fastfill._memory import Settings, Stats, allocator, configure, stats, trim
+from fastfill._memory import Settings, Stats, configure, stats, trim
 from fastfill.dtypes import (
     bool,
     complex64,
@@ -47,14 +60,6 @@ if TYPE_CHECKING:
 __version__ = _core.VERSION
 _C_API = _core.C_API
 
-empty = _core.tensorflow_empty
-eye = _core.tensorflow_eye
-fill = _core.tensorflow_fill
-ones = _core.tensorflow_ones
-ones_like = _core.tensorflow_ones_like
-zeros = _core.tensorflow_zeros
-zeros_like = _core.tensorflow_zeros_like
-
 __all__ = [
     "Buffer", "Settings", "Stats", "allocator", "as_dtype", "bool", "compat", "complex64",
     "complex128", "configure", "constant", "double", "dtypes", "empty", "eye", "fill", "fill_into",
@@ -64,7 +69,20 @@ __all__ = [
 ]  # fmt: skip
 
 
-def __getattr__(name: str) -> Any:
-    if name in ("dtensor", "numpy"):
-        return _import_module(f"{__name__}.{name}")
-    return dtypes.experimental.load(name, globals())
+for _name in __all__:
+    if getattr(globals()[_name], "__module__", None) == _core.__name__ and _name != "Buffer":
+        globals()[_name].__module__ = __name__
+
+_imports.when_imported("threadpoolctl", _tools.teach_threadpoolctl)
+
+
+if TYPE_CHECKING:  # so that a checker refuses a name that does not exist
+    bfloat16: dtypes.DType[Any]
+    float4_e2m1fn = float8_e4m3b11fnuz = float8_e4m3fn = float8_e4m3fnuz = bfloat16  # noqa: F821
+    float8_e5m2 = float8_e5m2fnuz = int2 = int4 = uint2 = uint4 = bfloat16  # noqa: F821
+else:
+
+    def __getattr__(name: str) -> Any:
+        if name in ("dtensor", "numpy"):
+            return _import_module(f"{__name__}.{name}")
+        return dtypes.experimental.load(name, globals())

@@ -1,10 +1,6 @@
 """Watching and steering the pool."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
-
-import numpy as np
 
 from fastfill import _core
 
@@ -64,25 +60,3 @@ def configure(
     True
     """
     return Settings(*_core.configure(threads, cache_bytes, poison))
-
-
-@contextmanager
-def allocator() -> Iterator[None]:
-    """Have every array that NumPy makes in this context use the pool, temporaries included.
-
-    The arrays may outlive the block. A new thread may not inherit the context: to cover a
-    function wherever it runs, decorate it with `@allocator()`.
-
-    >>> with ff.allocator():
-    ...     squares = np.arange(5) ** 2
-    >>> squares.ctypes.data % 64
-    0
-    """
-    # Once a context has any variable, each ufunc searches it for the error state, and remembers
-    # only a search that succeeds. Setting that state to itself saves a twentieth of a tiny call.
-    np.seterr()
-    previous = _core.set_handler()
-    try:
-        yield
-    finally:
-        _core.set_handler(previous)

@@ -2,22 +2,25 @@
 
 import uuid
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from fastfill.dtensor import Layout
 
-Chunks = tuple[tuple[int, ...], ...]
+Shape = tuple[int, ...]
+Create = Callable[[object, Shape], NDArray[Any]]
 
 
-def _split(size: int, parts: int) -> tuple[int, ...]:
+def _split(size: int, parts: int) -> Shape:
+    """Dask's reductions fail on an empty chunk, so a short axis has fewer parts."""
+    parts = max(min(parts, size), 1)
     short, longer = divmod(size, parts)
     return (short + 1,) * longer + (short,) * (parts - longer)
 
 
-def chunks_of(layout: Any, shape: tuple[int, ...]) -> Chunks:
+def _chunks_of(layout: Any, shape: Shape) -> tuple[Shape, ...]:
     """`layout` is ours or TensorFlow's."""
     if not (hasattr(layout, "sharding_specs") and hasattr(layout, "mesh")):
         raise TypeError(f"layout must be a dtensor Layout, not {layout!r}")
@@ -30,21 +33,27 @@ def chunks_of(layout: Any, shape: tuple[int, ...]) -> Chunks:
     return tuple(_split(size, layout.num_shards(axis)) for axis, size in enumerate(shape))
 
 
-def build(
-    make_shard: Callable[[tuple[int, ...]], NDArray[Any]], chunks: Chunks, dtype: np.dtype[Any]
-) -> Any:
+def _make_shard(create: Create, value: object, _identity: str, outline: Any) -> NDArray[Any]:
+    return create(value, outline.shape)
+
+
+def build(create: Create, value: object, shape: Shape, layout: object, prototype: Any) -> Any:
+    """`create(value, shape)` makes a shard. With no layout, the prototype's chunks are kept."""
+    # A trial raises any error here and now, and casts the value once for all shards.
+    sample = create(value, ())
+    if sample.ndim:
+        raise ValueError(f"dtype must not be a subarray in a sharded array: {sample.shape}")
+    chunks = prototype.chunks if layout is None else _chunks_of(layout, shape)
     try:
-        from dask.array import Array
-        from dask.blockwise import blockwise
-        from dask.layers import ArrayChunkShapeDep
+        import dask.array as da
     except ImportError as error:
         raise ImportError(
             "layout= needs Dask: install fastfill's extra `dask`, "
             "or run `pip install 'dask[array,distributed]'`"
         ) from error
-    # Dask shares the chunks of arrays with equal names, and these chunks are writable.
-    name = f"fastfill-{uuid.uuid4().hex}"
-    axes = tuple(range(len(chunks)))
-    # One symbolic layer, however many shards there are.
-    graph = blockwise(make_shard, name, axes, ArrayChunkShapeDep(chunks), axes, numblocks={})
-    return Array(graph, name, chunks, meta=np.empty((0,) * len(chunks), dtype))
+    # Dask shares the chunks of arrays that it cannot tell apart, and these chunks are writable.
+    make_shard = partial(_make_shard, create, sample, uuid.uuid4().hex)
+    # The chunks of this array are views of one byte, which only carry each shard's shape.
+    outlines = da.empty(shape, chunks=chunks, dtype=bool)
+    meta = sample.reshape(1)[:0].reshape((0,) * len(shape)) if shape else sample
+    return outlines.map_blocks(make_shard, dtype=sample.dtype, meta=meta)

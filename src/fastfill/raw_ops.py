@@ -8,14 +8,14 @@ from fastfill import _core
 
 
 def Empty(
-    *, shape: object, dtype: object, init: bool | None = False, name: object = None
+    *, shape: Any, dtype: object, init: bool | None = False, name: object = None
 ) -> NDArray[Any]:
     """An array with unspecified contents, or with `init` the dtype's default value.
 
     >>> ff.raw_ops.Empty(shape=[2], dtype=ff.int32, init=True)
     array([0, 0], dtype=int32)
     """
-    return _core.tensorflow_empty(shape, dtype, init)
+    return _core.empty(shape, dtype, init)
 
 
 def ZerosLike(*, x: object, name: object = None) -> NDArray[Any]:
@@ -24,4 +24,4 @@ def ZerosLike(*, x: object, name: object = None) -> NDArray[Any]:
     >>> ff.raw_ops.ZerosLike(x=[1.5])
     array([0.], dtype=float32)
     """
-    return _core.tensorflow_zeros_like(x)
+    return _core.zeros_like(x)

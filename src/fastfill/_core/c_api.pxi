@@ -1,6 +1,18 @@
 # The function table that other extensions call. fastfill_api.h states each function's contract.
+# Uses: arrays/creation, arrays/dtypes, arrays/in_place, arrays/ownership, arrays/request
 
+cimport libfastfill as lib
+cimport numpy as cnp
 from cpython.exc cimport PyErr_Occurred
+from cpython.object cimport PyObject
+from cpython.pycapsule cimport PyCapsule_New
+from libc.stdint cimport uint32_t
+from numpy cimport npy_intp
+from python_api cimport likely, unlikely
+
+import numpy as np
+
+cdef object numpy_zeros_like = np.zeros_like
 
 
 cdef extern from "fastfill_api.h":
@@ -46,9 +58,9 @@ cdef inline cnp.dtype api_request(Request *request, int ndim, const Py_ssize_t *
         raise ValueError(f"ndim must be from 0 to {lib.FASTFILL_MAX_DIMS}, not {ndim}")
     if unlikely(dims == NULL) and ndim:
         raise TypeError("dims is NULL")
-    start_request(request)
+    start_request(request, lib.FASTFILL_MIN_ALIGN)
     set_dims(request, ndim, <const npy_intp *>dims)
-    return read_dtype(dtype)
+    return read_dtype(<object>dtype)
 
 
 cdef PyObject *api_refuse_type(int type_number) except NULL:
@@ -57,30 +69,36 @@ cdef PyObject *api_refuse_type(int type_number) except NULL:
 
 cdef object api_empty(int ndim, const Py_ssize_t *dims, PyObject *dtype):
     cdef Request request
-    return create(&request, api_request(&request, ndim, dims, dtype), EMPTY, NULL)
+    return create(&request, api_request(&request, ndim, dims, dtype), EMPTY, None)
 
 
 cdef object api_zeros(int ndim, const Py_ssize_t *dims, PyObject *dtype):
     cdef Request request
-    return create(&request, api_request(&request, ndim, dims, dtype), ZEROS, NULL)
+    return create(&request, api_request(&request, ndim, dims, dtype), ZEROS, None)
 
 
 cdef object api_ones(int ndim, const Py_ssize_t *dims, PyObject *dtype):
     cdef Request request
-    return create(&request, api_request(&request, ndim, dims, dtype), ONES, NULL)
+    return create(&request, api_request(&request, ndim, dims, dtype), ONES, None)
 
 
 cdef object api_full(int ndim, const Py_ssize_t *dims, PyObject *dtype, PyObject *value):
     cdef Request request
     require(value, "value")
-    return create(&request, api_request(&request, ndim, dims, dtype), VALUE, value)
+    return create(&request, api_request(&request, ndim, dims, dtype), VALUE, <object>value)
 
 
 cdef object api_zeros_like(PyObject *prototype):
     require(prototype, "prototype")
-    array = cnp.PyArray_FROM_OF(<object>prototype, cnp.NPY_ARRAY_ENSUREARRAY)
-    zeros = create_like_prototype(ZEROS, array, &NO_ARGUMENTS)
-    return NUMPY_LIKE_CREATORS[ZEROS](array) if zeros is None else zeros
+    cdef Request request
+    cdef cnp.ndarray array = cnp.PyArray_FROM_OF(<object>prototype, cnp.NPY_ARRAY_ENSUREARRAY)
+    start_request(&request, lib.FASTFILL_MIN_ALIGN)
+    set_dims(&request, array.ndim, array.shape)
+    if cnp.PyArray_Check(<object>prototype):  # NumPy converts anything else to C order
+        keep_order(&request, array, array.descr.itemsize)
+    if request.order == GIVEN_STRIDES and not is_plain(array.descr):
+        return numpy_zeros_like(array)
+    return create(&request, array.descr, ZEROS, None)
 
 
 cdef int api_fill_into(PyObject *out, PyObject *value) except -1:
@@ -108,22 +126,22 @@ cdef object api_wrap(void *block, int ndim, const Py_ssize_t *dims, PyObject *dt
     return adopt(block, nbytes, &request, resolved)
 
 
-cdef FastFill_Table table
-table.major, table.minor = FASTFILL_API_MAJOR, FASTFILL_API_MINOR
+cdef FastFill_Table api_table
+api_table.major, api_table.minor = FASTFILL_API_MAJOR, FASTFILL_API_MINOR
 for numbered in map(np.dtype, "?O" + np.typecodes["AllInteger"] + np.typecodes["AllFloat"]):
-    table.types[<int>numbered.num] = <PyObject *>numbered  # NumPy keeps these for ever
-table.refuse_type = api_refuse_type
-table.empty = api_empty
-table.zeros = api_zeros
-table.ones = api_ones
-table.full = api_full
-table.zeros_like = api_zeros_like
-table.fill_into = api_fill_into
-table.wrap = api_wrap
-table.allocate = lib.fastfill_allocate
-table.allocate_zeroed = lib.fastfill_allocate_zeroed
-table.reallocate = lib.fastfill_reallocate
-table.free = lib.fastfill_free
-table.fill = lib.fastfill_fill
-table.fill_strided = lib.fastfill_fill_strided
-C_API = PyCapsule_New(&table, FASTFILL_API_CAPSULE, NULL)
+    api_table.types[<int>numbered.num] = <PyObject *>numbered  # NumPy keeps these for ever
+api_table.refuse_type = api_refuse_type
+api_table.empty = api_empty
+api_table.zeros = api_zeros
+api_table.ones = api_ones
+api_table.full = api_full
+api_table.zeros_like = api_zeros_like
+api_table.fill_into = api_fill_into
+api_table.wrap = api_wrap
+api_table.allocate = lib.fastfill_allocate
+api_table.allocate_zeroed = lib.fastfill_allocate_zeroed
+api_table.reallocate = lib.fastfill_reallocate
+api_table.free = lib.fastfill_free
+api_table.fill = lib.fastfill_fill
+api_table.fill_strided = lib.fastfill_fill_strided
+C_API = PyCapsule_New(&api_table, FASTFILL_API_CAPSULE, NULL)

@@ -1,6 +1,25 @@
 # The pool as Python sees it: raw buffers, counters and settings.
+# Uses: arrays/filling, arrays/handlers, arrays/options, arrays/ownership
 
+cimport cython
+cimport libfastfill as lib
+cimport numpy_api as npy
 from cpython.buffer cimport PyBuffer_FillInfo
+from libc.stdint cimport uintptr_t
+from python_api cimport PyTraceMalloc_Track, PyTraceMalloc_Untrack
+
+import numpy as np
+
+
+cdef extern from *:
+    """
+    /* threadpoolctl knows a library by a symbol that it exports. */
+    Py_EXPORTED_SYMBOL const char fastfill_python_extension = 0;
+    """
+
+
+# Earlier releases of NumPy ask for no huge pages for zeros, and so have lazier ones.
+lib.ff_set_huge_zeros(np.lib.NumpyVersion(np.__version__) >= "2.2.0")
 
 
 @cython.final
@@ -44,6 +63,22 @@ VERSION = lib.FASTFILL_VERSION.decode()
 KERNEL = lib.fastfill_get_settings().kernel.decode()
 
 
+def pool_handler(size_t align):
+    """The handler for `allocator()` to make current."""
+    global allocator_was_entered
+    allocator_was_entered = True
+    return <object>handler_for(&POOL_HANDLERS, align)
+
+
+def default_handler():
+    return <object>npy.PyDataMem_DefaultHandler
+
+
+def set_handler(capsule):
+    """Makes a handler current in this context, and returns the one before."""
+    return npy.PyDataMem_SetHandler(capsule)
+
+
 def get_stats():
     return lib.fastfill_get_stats()
 
@@ -73,4 +108,5 @@ def configure(threads, cache_bytes, poison):
 
 
 def advance_clock(double seconds):
+    """For tests. From the first call, cached memory ages only by these calls."""
     lib.ff_decay_advance(<unsigned int>(seconds * 1000))

@@ -1,40 +1,44 @@
 # cython: language_level=3, freethreading_compatible=True, auto_pickle=False, cdivision=True
-"""The compiled half of fastfill. Each included file uses only the files above it."""
+# cython: binding=False
+"""The compiled half of fastfill.
 
-cimport cython
-cimport numpy as cnp
-from numpy cimport npy_intp
+The included files share one namespace. So each has its own imports, and names the others that it
+needs in a "Uses" comment. `.ci/layers.py` checks both, and that no use crosses the layers.
+"""
 
 cimport libfastfill as lib
-
-import numpy as np
+cimport numpy as cnp
 
 cnp.import_array()
 
 if lib.fastfill_start() != NULL:
     raise ValueError(lib.fastfill_start().decode(errors="replace"))
 
-include "numpy_api.pxi"
-include "calls.pxi"
-include "dtypes.pxi"
-include "shapes.pxi"
-include "options.pxi"
-include "filling.pxi"
-include "ownership.pxi"
-include "padding.pxi"
-include "scalars.pxi"
-include "values.pxi"
-include "creation.pxi"
-include "cast_failure.pxi"
-include "in_place.pxi"
+include "arrays/options.pxi"
+include "arrays/dtypes.pxi"
+include "arrays/filling.pxi"
+include "arrays/handlers.pxi"
+include "arrays/request.pxi"
+include "arrays/ownership.pxi"
+include "arrays/walking.pxi"
+include "arrays/scalars.pxi"
+include "arrays/records.pxi"
+include "arrays/values.pxi"
+include "arrays/creation.pxi"
+include "arrays/diagonals.pxi"
+include "arrays/overlap.pxi"
+include "arrays/in_place.pxi"
+
+include "numpy/stand_in.pxi"
+include "numpy/arguments.pxi"
+include "numpy/creators.pxi"
+include "numpy/matrices.pxi"
+
+include "tensorflow/arguments.pxi"
+include "tensorflow/dtypes.pxi"
+include "tensorflow/inference.pxi"
+include "tensorflow/constant.pxi"
+include "tensorflow/creation.pxi"
+
 include "memory.pxi"
-include "numpy_arguments.pxi"
-include "numpy_style.pxi"
-include "numpy_eye.pxi"
-include "tensorflow_arguments.pxi"
-include "tensorflow_dtypes.pxi"
-include "tensorflow_inference.pxi"
-include "tensorflow_constant.pxi"
-include "tensorflow_creation.pxi"
-include "tensorflow_style.pxi"
 include "c_api.pxi"

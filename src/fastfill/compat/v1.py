@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 
 from fastfill import _core
 
-ones = _core.tensorflow_ones
-zeros = _core.tensorflow_zeros
+ones = _core.ones
+zeros = _core.zeros
 
 
 def zeros_like(
@@ -18,7 +18,7 @@ def zeros_like(
     >>> ff.compat.v1.zeros_like(tensor=[1, 2], optimize=False)
     array([0, 0], dtype=int32)
     """
-    return _core.tensorflow_zeros_like(tensor, dtype)
+    return _core.zeros_like(tensor, dtype)
 
 
 def ones_like(
@@ -29,4 +29,4 @@ def ones_like(
     >>> ff.compat.v1.ones_like(tensor=[1, 2], dtype=ff.int8)
     array([1, 1], dtype=int8)
     """
-    return _core.tensorflow_ones_like(tensor, dtype)
+    return _core.ones_like(tensor, dtype)

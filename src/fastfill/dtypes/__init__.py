@@ -13,21 +13,21 @@ from fastfill.dtypes import experimental as experimental
 
 DType = np.dtype
 
-bool = as_dtype("bool")
-int8 = qint8 = as_dtype("int8")
-int16 = qint16 = as_dtype("int16")
-int32 = qint32 = as_dtype("int32")
-int64 = as_dtype("int64")
-uint8 = quint8 = as_dtype("uint8")
-uint16 = quint16 = as_dtype("uint16")
-uint32 = as_dtype("uint32")
-uint64 = as_dtype("uint64")
-float16 = half = as_dtype("float16")
-float32 = as_dtype("float32")
-float64 = double = as_dtype("float64")
-complex64 = as_dtype("complex64")
-complex128 = as_dtype("complex128")
-string = as_dtype("string")
+bool = np.dtype(np.bool_)
+int8 = qint8 = np.dtype(np.int8)
+int16 = qint16 = np.dtype(np.int16)
+int32 = qint32 = np.dtype(np.int32)
+int64 = np.dtype(np.int64)
+uint8 = quint8 = np.dtype(np.uint8)
+uint16 = quint16 = np.dtype(np.uint16)
+uint32 = np.dtype(np.uint32)
+uint64 = np.dtype(np.uint64)
+float16 = half = np.dtype(np.float16)
+float32 = np.dtype(np.float32)
+float64 = double = np.dtype(np.float64)
+complex64 = np.dtype(np.complex64)
+complex128 = np.dtype(np.complex128)
+string = np.dtype(np.object_)
 
 
 def __getattr__(name: str) -> np.dtype[Any]:

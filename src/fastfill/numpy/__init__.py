@@ -1,27 +1,23 @@
 """NumPy, with faster creation functions: `import fastfill.numpy as np`.
 
-Every other name, and every submodule, is NumPy's own object.
+The functions below are replaced. Every other name, and every submodule, is NumPy's own object.
 """
+
+import sys as _sys
 
 import numpy as _numpy
 
-from fastfill import _core as _compiled  # NumPy has a `_core` too
-from fastfill._aliases import alias_submodules as _alias_submodules
+from fastfill._core import STAND_INS as _STAND_INS
+from fastfill._imports import alias_submodules as _alias_submodules
 
 globals().update({name: value for name, value in vars(_numpy).items() if name[0] != "_"})
+globals().update(_STAND_INS)
 
-empty = _compiled.numpy_empty
-empty_like = _compiled.numpy_empty_like
-full = _compiled.numpy_full
-full_like = _compiled.numpy_full_like
-ones = _compiled.numpy_ones
-ones_like = _compiled.numpy_ones_like
-zeros = _compiled.numpy_zeros
-zeros_like = _compiled.numpy_zeros_like
-eye = _compiled.eye
-identity = _compiled.identity
-
+__doc__ = f"{__doc__}\n" + "\n".join(f"    {name}" for name in sorted(_STAND_INS))
 __all__ = _numpy.__all__
+# Numba reads this before `__name__`. It parallelises, and tracks views through, only the calls of a
+# module with NumPy's name.
+_name = _numpy.__name__
 _alias_submodules(__name__, _numpy.__name__)
 
 
@@ -30,4 +26,8 @@ def __getattr__(name: str) -> object:
 
 
 def __dir__() -> list[str]:
-    return dir(_numpy)
+    # help() would print NumPy's whole manual. It asks through inspect.getmembers.
+    frame = _sys._getframe(1)
+    while frame.f_back and frame.f_globals.get("__name__") == "inspect":
+        frame = frame.f_back
+    return [] if frame.f_globals.get("__name__") == "pydoc" else dir(_numpy)

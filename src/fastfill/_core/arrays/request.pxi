@@ -1,7 +1,22 @@
 # A request for an array: its shape, its layout in memory, and its size.
+# Uses: arrays/dtypes, arrays/handlers
 
+cimport libfastfill as lib
+cimport numpy as cnp
+from cpython.object cimport PyObject
 from cpython.pyport cimport PY_SSIZE_T_MAX
+from cpython.tuple cimport PyTuple_Check, PyTuple_GET_ITEM, PyTuple_GET_SIZE
 from libc.stdlib cimport llabs
+from numpy cimport npy_intp
+from numpy_api cimport is_integer
+from python_api cimport read_long_long, unlikely
+
+
+cdef enum Contents:
+    EMPTY
+    ZEROS
+    ONES
+    VALUE
 
 
 cdef enum Order:
@@ -11,7 +26,7 @@ cdef enum Order:
 
 
 cdef struct Request:
-    size_t align  # first: among the ints, GCC's merged stores split it and stalled its loads
+    size_t align  # comes first, or GCC merges its store with the ints' and stalls its loads
     int ndim
     Order order
     lib.fastfill_paging paging
@@ -19,11 +34,12 @@ cdef struct Request:
     npy_intp strides[lib.FASTFILL_MAX_DIMS]
 
 
-cdef inline void start_request(Request *request) noexcept:
+cdef inline int start_request(Request *request, size_t align) except -1:
     request.ndim = 0
     request.order = C_ORDER
-    request.align = lib.FASTFILL_MIN_ALIGN
+    request.align = max(align, current_align()) if unlikely(allocator_was_entered) else align
     request.paging = lib.FASTFILL_PAGING_AUTO
+    return 0
 
 
 cdef inline void set_dims(Request *request, int ndim, const npy_intp *dims) noexcept:
@@ -48,7 +64,7 @@ cdef int append_dim(Request *request, npy_intp size) except -1:
 
 cdef inline bint read_plain_size(PyObject *value, npy_intp *size) except -1:
     """Reads an int or a NumPy integer that is a valid size; False for anything else."""
-    if not is_integer(value):
+    if not is_integer(<object>value):
         return False
     cdef int overflow
     cdef long long number = read_long_long(value, &overflow)
@@ -59,7 +75,7 @@ cdef inline bint read_plain_size(PyObject *value, npy_intp *size) except -1:
 cdef inline bint read_plain_shape(shape, Request *request) except -1:
     """Reads the shapes that both call styles agree on; False for anything else."""
     cdef Py_ssize_t axis = 0
-    if type(shape) is tuple and PyTuple_GET_SIZE(shape) <= lib.FASTFILL_MAX_DIMS:
+    if PyTuple_Check(shape) and PyTuple_GET_SIZE(shape) <= lib.FASTFILL_MAX_DIMS:
         for axis in range(PyTuple_GET_SIZE(shape)):
             if not read_plain_size(PyTuple_GET_ITEM(shape, axis), &request.dims[axis]):
                 return False
@@ -101,8 +117,17 @@ cdef inline Py_ssize_t count_elements(const Request *request, cnp.dtype dtype) e
     return count
 
 
-cdef int keep_stride_order(Request *request, cnp.ndarray prototype, npy_intp itemsize) except -1:
-    """Lays the axes out in the order of the prototype's strides: NumPy's order "K"."""
+cdef inline void keep_order(Request *request, cnp.ndarray prototype, npy_intp itemsize) noexcept:
+    """Lays the axes out as the prototype's are, which is NumPy's order "K"."""
+    if cnp.PyArray_IS_C_CONTIGUOUS(prototype) or not request.ndim == prototype.ndim > 1:
+        return
+    if cnp.PyArray_IS_F_CONTIGUOUS(prototype):
+        request.order = F_ORDER
+    else:
+        sort_strides(request, prototype, itemsize)
+
+
+cdef void sort_strides(Request *request, cnp.ndarray prototype, npy_intp itemsize) noexcept:
     cdef int[lib.FASTFILL_MAX_DIMS] axes  # the widest stride first; ties keep their order
     cdef int axis, place
     for axis in range(request.ndim):
@@ -116,17 +141,6 @@ cdef int keep_stride_order(Request *request, cnp.ndarray prototype, npy_intp ite
         request.strides[axes[place]] = <npy_intp>stride
         stride *= <size_t>request.dims[axes[place]]
     request.order = GIVEN_STRIDES
-    return 0
-
-
-cdef cnp.dtype ONE_BYTE = np.dtype("S1"), ONE_CHARACTER = np.dtype("U1")
-
-
-cdef inline cnp.dtype with_size(cnp.dtype dtype):
-    """A string dtype with no length holds one character."""
-    if dtype.itemsize or dtype.type_num not in (cnp.NPY_STRING, cnp.NPY_UNICODE):
-        return dtype
-    return ONE_BYTE if dtype.type_num == cnp.NPY_STRING else ONE_CHARACTER
 
 
 cdef cnp.dtype element_dtype(Request *request, cnp.dtype dtype):
@@ -134,8 +148,7 @@ cdef cnp.dtype element_dtype(Request *request, cnp.dtype dtype):
     cdef npy_intp stride
     while cnp.PyDataType_HASSUBARRAY(dtype) and dtype.itemsize:
         stride = dtype.itemsize
-        inner_shape = <tuple>cnp.PyDataType_SUBARRAY(dtype).shape
-        dtype = subarray_base(dtype)
+        dtype, inner_shape = (<object>dtype).subdtype
         for size in inner_shape:
             append_dim(request, size)
             stride //= <npy_intp>size

@@ -1,4 +1,4 @@
-# The core's public interface.
+# The core's interface.
 
 from libc.stddef cimport ptrdiff_t
 from libc.stdint cimport uint64_t
@@ -30,8 +30,6 @@ cdef extern from "fastfill.h" nogil:
     const char *fastfill_start()
     void *fastfill_allocate(size_t size, size_t align)
     void *fastfill_allocate_zeroed(size_t size, size_t align)
-    void *fastfill_allocate_filled(size_t count, const void *element, size_t element_size,
-                                   size_t align, fastfill_paging paging)
     void *fastfill_reallocate(void *block, size_t size)
     void fastfill_free(void *block)
     size_t fastfill_size(const void *block)
@@ -49,4 +47,8 @@ cdef extern from "fastfill.h" nogil:
 
 
 cdef extern from "../binding.h" nogil:
+    const fastfill_paging FF_PAGING_WRITTEN
+    void *ff_allocate(size_t count, const void *element, size_t element_size, size_t align,
+                      fastfill_paging paging)
+    void ff_set_huge_zeros(bint wanted)
     void ff_decay_advance(unsigned int milliseconds)

@@ -1,7 +1,23 @@
 # The shape and dtype that TensorFlow sees in a value. Tensors' data is never read.
+# Uses: arrays/dtypes, arrays/request, arrays/scalars, arrays/values, tensorflow/arguments
+# Uses: tensorflow/dtypes
 
+cimport libfastfill as lib
+cimport numpy as cnp
+from cpython.float cimport PyFloat_AS_DOUBLE
+from cpython.object cimport PyObject
+from libc.math cimport fabs, isinf
 from libc.stdint cimport INT32_MAX, INT32_MIN
 from libc.string cimport strstr
+from numpy cimport npy_intp
+from numpy_api cimport NPY_HALF, NPY_USERDEF, is_integer, is_numpy_scalar
+from python_api cimport read_long_long
+
+from reprlib import repr as brief
+
+import numpy as np
+
+from fastfill import _tensors
 
 # The least magnitudes that round to infinity.
 cdef double FLOAT16_OVERFLOW = 65520, FLOAT32_OVERFLOW = 2.0 ** 128 - 2.0 ** 103
@@ -17,7 +33,7 @@ cdef enum Kind:
     OTHER_KIND
 
 
-cdef struct Survey:
+cdef struct Survey:  # what has been seen of nested lists so far
     Request *shape  # the axes met so far
     bint at_full_depth  # whether an element, or an empty list, has fixed the rank
     Kind first, widest
@@ -25,6 +41,7 @@ cdef struct Survey:
     double largest_real  # finite magnitude
     PyObject *whole  # borrowed, for messages
     PyObject *name
+    PyObject *tensor_dtypes  # a borrowed list
 
 
 cdef int refuse(Survey *survey, str reason) except -1:
@@ -77,6 +94,8 @@ cdef Kind kind_of(cnp.dtype dtype) noexcept:
     if dtype.kind == b"c":
         return COMPLEXES
     if dtype.type_num >= NPY_USERDEF:  # ml_dtypes, most of which have the kind "V"
+        if strstr(dtype.typeobj.tp_name, b"complex"):
+            return COMPLEXES
         return INTEGERS if strstr(dtype.typeobj.tp_name, b"int") else REALS
     return REALS if dtype.kind == b"f" else OTHER_KIND
 
@@ -91,25 +110,14 @@ cdef inline cnp.dtype describe_array(cnp.ndarray array, Request *shape, str name
     return canonical(array.descr)
 
 
-cdef bint is_tensor(value) except -1:
-    # A nested PyTorch tensor raises when asked for its shape, so the type is asked first.
-    return hasattr(value, "dtype") and (hasattr(type(value), "shape") or hasattr(value, "shape"))
-
-
 cdef cnp.dtype describe_tensor(tensor, Request *shape, str name):
-    kind = type(tensor).__name__
-    if (
-        "Ragged" in kind or "Sparse" in kind or hasattr(tensor, "nnz") or hasattr(tensor, "nse")
-        or getattr(tensor, "is_nested", False) is True
-        or (type(tensor).__module__.startswith("torch") and str(tensor.layout) != "torch.strided")
-    ):
-        raise ValueError(f"{name} is a ragged or sparse {kind}: convert it to a dense tensor first")
+    _tensors.check_dense(tensor, name)
     read_shape(tensor.shape, shape, f"{name}'s shape")
-    return as_dtype(tensor.dtype)
+    return read_tensorflow_dtype(tensor.dtype)
 
 
 cdef cnp.dtype survey_array(Survey *survey, value, int depth):
-    """An array, NumPy scalar or tensor in a list. Only a tensor insists on its integer width."""
+    """An array, NumPy scalar or tensor in a list."""
     cdef Request inner
     cdef cnp.dtype dtype
     cdef bint is_numpy = cnp.PyArray_Check(value) or is_numpy_scalar(value)
@@ -124,6 +132,7 @@ cdef cnp.dtype survey_array(Survey *survey, value, int depth):
                 note_integer(survey, array.max())
     else:
         dtype = describe_tensor(value, &inner, <str>survey.name)
+        (<list>survey.tensor_dtypes).append(dtype)
     for axis in range(inner.ndim):
         note_axis(survey, depth + axis, inner.dims[axis])
     note_element(survey, depth + inner.ndim, kind_of(dtype))
@@ -135,10 +144,10 @@ cdef cnp.dtype survey_value(Survey *survey, value, int depth):
     if type(value) is float:
         note_real(survey, PyFloat_AS_DOUBLE(value))
         note_element(survey, depth, REALS)
-    elif is_integer(<PyObject *>value):
+    elif is_integer(value):
         note_integer(survey, value)
         note_element(survey, depth, INTEGERS)
-    elif type(value) is list or type(value) is tuple:
+    elif is_list_or_tuple(value):
         return survey_sequence(survey, value, depth)
     elif type(value) is bool:
         note_element(survey, depth, BOOLEANS)
@@ -148,7 +157,7 @@ cdef cnp.dtype survey_value(Survey *survey, value, int depth):
         note_real(survey, PyFloat_AS_DOUBLE(value))
         note_element(survey, depth, REALS)
         return FLOAT64
-    elif cnp.PyArray_Check(value) or is_numpy_scalar(value) or is_tensor(value):
+    elif cnp.PyArray_Check(value) or is_numpy_scalar(value) or _tensors.is_tensor(value):
         return survey_array(survey, value, depth)
     elif isinstance(value, complex):
         note_element(survey, depth, COMPLEXES)
@@ -158,9 +167,10 @@ cdef cnp.dtype survey_value(Survey *survey, value, int depth):
         return survey_array(survey, np.asarray(value), depth)
     elif isinstance(value, memoryview):
         return survey_value(survey, np.asarray(value).tolist(), depth)
-    elif is_sequence(value) or isinstance(value, bytearray):
+    elif _tensors.is_sequence(value) or isinstance(value, bytearray):
         return survey_sequence(survey, value, depth)
     else:
+        _tensors.require(value, <str>survey.name)
         refuse(survey, f"holds a {type(value).__name__}, which no tensor can")
     return None
 
@@ -181,7 +191,7 @@ cdef cnp.dtype survey_sequence(Survey *survey, values, int depth):
         found = survey_value(survey, value, depth + 1)
         if is_first:
             insisted, is_first = found, False
-        elif survey.widest == OTHER_KIND and found != insisted:
+        elif survey.widest == OTHER_KIND and found is not None and found != insisted:
             insisted = promote(survey, insisted, found)
     if is_first:
         note_element(survey, depth + 1, NO_KIND)
@@ -189,8 +199,14 @@ cdef cnp.dtype survey_sequence(Survey *survey, values, int depth):
 
 
 cdef inline cnp.dtype conclude(Survey *survey, cnp.dtype insisted):
-    """The first element decides, except that integers make way for floats."""
+    """The first tensor decides. Without one the first element does, except that integers make way
+    for floats."""
     cdef Kind kind = survey.widest
+    if <list>survey.tensor_dtypes:
+        insisted = (<list>survey.tensor_dtypes)[0]
+        survey.first = kind_of(insisted)
+        if kind != survey.first:
+            refuse(survey, "mixes types that its first tensor's dtype cannot hold")
     if kind != survey.first and not (survey.first == INTEGERS and kind == REALS):
         refuse(survey, "mixes types that its first element's dtype cannot hold")
     if insisted is not None and kind == survey.first:
@@ -207,7 +223,7 @@ cdef inline cnp.dtype conclude(Survey *survey, cnp.dtype insisted):
         if survey.largest_real >= FLOAT32_OVERFLOW:
             refuse(survey, "does not fit float32")
         return FLOAT32
-    return BOOL if kind == BOOLEANS else COMPLEX128 if kind == COMPLEXES else STRING
+    return BOOL if kind == BOOLEANS else COMPLEX128 if kind == COMPLEXES else OBJECT
 
 
 cdef inline cnp.dtype describe(value, Request *shape, str name, cnp.dtype wanted, Kind *kind=NULL):
@@ -218,19 +234,20 @@ cdef inline cnp.dtype describe(value, Request *shape, str name, cnp.dtype wanted
     survey.widest = NO_KIND
     if cnp.PyArray_Check(value):
         dtype = describe_array(<cnp.ndarray>value, shape, name, wanted)
-    elif is_python_scalar(value) or type(value) is list or not (
-        is_numpy_scalar(value) or is_tensor(value) or hasattr(value, "__array__")
+    elif is_python_scalar(value) or is_list_or_tuple(value) or not (
+        is_numpy_scalar(value) or _tensors.is_tensor(value) or hasattr(value, "__array__")
     ):
         shape.ndim = 0
+        tensor_dtypes = []
         survey = Survey(shape, False, NO_KIND, NO_KIND, False, False, 0,
-                        <PyObject *>value, <PyObject *>name)
+                        <PyObject *>value, <PyObject *>name, <PyObject *>tensor_dtypes)
         dtype = survey_value(&survey, value, 0)
         if wanted is None:
             dtype = conclude(&survey, dtype)
     elif is_numpy_scalar(value):
         shape.ndim = 0
         dtype = canonical(cnp.PyArray_DescrFromScalar(value))
-    elif is_tensor(value):
+    elif _tensors.is_tensor(value):
         dtype = describe_tensor(value, shape, name)
     else:
         dtype = describe_array(np.asarray(value), shape, name, wanted)

@@ -1,7 +1,9 @@
-# The parts of the C interfaces of NumPy and CPython that their own declarations leave out.
+# The parts of NumPy's C interface that its own declarations leave out.
 
-from cpython.object cimport Py_TYPE, PyObject, PyTypeObject
-from libc.stdint cimport uint8_t, uint64_t, uintptr_t
+cimport numpy as cnp
+from cpython.object cimport PyObject, PyTypeObject
+from libc.stdint cimport uint8_t
+from numpy cimport npy_intp
 
 ctypedef void *(*Malloc)(void *, size_t) noexcept nogil
 ctypedef void *(*Calloc)(void *, size_t, size_t) noexcept  # NumPy calls it with the GIL
@@ -53,54 +55,35 @@ cdef extern from "numpy/arrayobject.h":
     int PyArray_CopyInto(cnp.ndarray destination, cnp.ndarray source) except -1
     void PyDimMem_FREE(void *dims)
 
+    ctypedef struct Iterator "NpyIter":
+        pass
+    enum:
+        NPY_ITER_EXTERNAL_LOOP
+        NPY_ITER_ZEROSIZE_OK
+        NPY_ITER_READONLY
+        NPY_ITER_WRITEONLY
+
+    Iterator *NpyIter_MultiNew(int count, void *operands, unsigned int flags, cnp.NPY_ORDER order,
+                               cnp.NPY_CASTING casting, void *flags_each, void *dtypes) except NULL
+    void *NpyIter_GetIterNext(Iterator *iterator, char **error) except NULL
+    char **NpyIter_GetDataPtrArray(Iterator *iterator)
+    npy_intp *NpyIter_GetInnerStrideArray(Iterator *iterator)
+    npy_intp *NpyIter_GetInnerLoopSizePtr(Iterator *iterator)
+    npy_intp NpyIter_GetIterSize(Iterator *iterator)
+    int NpyIter_Deallocate(Iterator *iterator) except 0
+
 
 cdef extern from *:
     """
     /* A timedelta is a NumPy integer, but no index. */
     #define is_integer(value) \\
         (PyLong_CheckExact(value) || (PyArray_IsScalar(value, Integer) && PyIndex_Check(value)))
-    #define subarray_base(dtype) Py_NewRef((PyObject *)PyDataType_SUBARRAY(dtype)->base)
-    #define field_names(record) Py_XNewRef(PyDataType_NAMES(record))
     #define is_numpy_scalar(value) PyArray_IsScalar(value, Generic)
-
-    /* Reads a one-digit int in line: the call is a twentieth of a tiny creation. */
-    static inline long long read_long_long(PyObject *value, int *overflow) {
-        *overflow = 0;
-    #if PY_VERSION_HEX >= 0x030C0000
-        if (PyLong_CheckExact(value) && PyUnstable_Long_IsCompact((PyLongObject *)value))
-            return PyUnstable_Long_CompactValue((PyLongObject *)value);
-    #else
-        if (PyLong_CheckExact(value) && Py_SIZE(value) == 1)
-            return ((PyLongObject *)value)->ob_digit[0];
-    #endif
-        return PyLong_AsLongLongAndOverflow(value, overflow);
-    }
+    #define plain_view(array) PyArray_View((PyArrayObject *)(array), NULL, &PyArray_Type)
     """
-    bint is_integer(PyObject *value)
-    cnp.dtype subarray_base(cnp.dtype dtype)
-    tuple field_names(cnp.dtype record)
+    bint is_integer(object value)
     bint is_numpy_scalar(object value)
-    long long read_long_long(PyObject *value, int *overflow) except? -1
+    cnp.ndarray plain_view(object array)
 
     # Takes over a new reference, or raises the pending exception for NULL.
     cnp.ndarray as_owned_array "(PyObject *)"(PyObject *array)
-
-    # Cython's own macros. Left to itself, GCC lays a tiny call out as the rare path.
-    bint likely(bint condition) noexcept nogil
-    bint unlikely(bint condition) noexcept nogil
-
-    int PyTraceMalloc_Track(unsigned int domain, uintptr_t address, size_t size)
-    int PyTraceMalloc_Untrack(unsigned int domain, uintptr_t address)
-
-
-cdef unsigned int TRACE_DOMAIN = np.lib.tracemalloc_domain
-
-cdef object numpy_copyto = np.copyto, NUMPY_EMPTY_FUNCTION = np.empty
-cdef object ndarray_function = np.ndarray.__array_function__
-
-
-cdef inline bint overrides_numpy(value) except -1:
-    """Whether NumPy would hand a call that involves `value` to its `__array_function__`."""
-    return not cnp.PyArray_CheckExact(value) and (
-        getattr(type(value), "__array_function__", ndarray_function) is not ndarray_function
-    )

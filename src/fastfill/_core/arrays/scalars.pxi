@@ -1,12 +1,20 @@
 # Encoding common scalars as elements without NumPy, whose cast takes longer than a tiny call.
 # Only cases that NumPy converts exactly so, with no error or warning, are taken.
+# Uses: arrays/dtypes
 
+cimport numpy as cnp
 from cpython.complex cimport PyComplex_ImagAsDouble, PyComplex_RealAsDouble
 from cpython.float cimport PyFloat_AS_DOUBLE
+from cpython.object cimport Py_TYPE, PyObject
 from libc.float cimport FLT_MAX, FLT_MIN
 from libc.math cimport fabs, isinf, isnan
-from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint16_t, uint32_t
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
+from numpy cimport npy_intp
+from numpy_api cimport NPY_HALF, is_integer
+from python_api cimport read_long_long
+
+import numpy as np
 
 # Every integer up to here is a double.
 cdef double EXACT_INTEGERS = 2.0 ** 53
@@ -23,12 +31,14 @@ cdef union Element:
     double doubles[2]
 
 
-cdef inline void store_element(char *at, const char *element, npy_intp size) noexcept:
+cdef inline void store_element(char *at, const char *element, npy_intp size) noexcept nogil:
     # A constant size makes the common copies single moves.
     if size == 4:
         memcpy(at, element, 4)
     elif size == 8:
         memcpy(at, element, 8)
+    elif size == 1:
+        at[0] = element[0]
     else:
         memcpy(at, element, size)
 
@@ -105,18 +115,6 @@ cdef inline bint encode_complex(value, cnp.dtype dtype, Element *element) noexce
     return True
 
 
-cdef enum:
-    # The numbers without padding, as a bit for each type number: one test in place of five.
-    UNPADDED_NUMBERS = (
-        (1 << cnp.NPY_LONGDOUBLE) - 1 | 1 << cnp.NPY_CFLOAT | 1 << cnp.NPY_CDOUBLE | 1 << NPY_HALF
-    )
-
-
-cdef inline bint is_native_number(cnp.dtype dtype) noexcept:
-    cdef unsigned int number = dtype.type_num
-    return number < 32 and UNPADDED_NUMBERS >> number & 1 and cnp.PyArray_ISNBO(dtype.byteorder)
-
-
 cdef Element ONES_BY_TYPE[NPY_HALF + 1]
 for number_type in map(np.dtype, np.typecodes["All"]):
     if is_native_number(number_type):
@@ -139,7 +137,7 @@ cdef inline bint encode_scalar(value, cnp.dtype dtype, Element *element) except 
         return False
     if type(value) is float or type(value) is FLOAT64_SCALAR:
         return encode_real(PyFloat_AS_DOUBLE(value), dtype, element)
-    if type(value) is bool or is_integer(<PyObject *>value):
+    if type(value) is bool or is_integer(value):
         number = read_long_long(<PyObject *>value, &overflow)
         if overflow:
             return False

@@ -1,0 +1,89 @@
+# Filling memory that already exists, so that an error leaves it unchanged.
+# Uses: arrays/dtypes, arrays/filling, arrays/overlap, arrays/records, arrays/scalars, arrays/values
+
+cimport numpy as cnp
+cimport numpy_api as npy
+from numpy cimport npy_intp
+
+from fastfill._spans import copy_fields, field_spans
+from fastfill._targets import as_records, view_buffer
+
+
+cdef bint ends_contiguous(cnp.ndarray array, int axes) noexcept:
+    cdef npy_intp expected = array.descr.itemsize
+    for axis in reversed(range(array.ndim - axes, array.ndim)):
+        if array.shape[axis] != 1 and array.strides[axis] != expected:
+            return False
+        expected *= array.shape[axis]
+    return True
+
+
+cdef object cast_first(source, cnp.ndarray target):
+    """The source, or a copy in the target's dtype if casting it straight there could go wrong."""
+    cdef cnp.dtype dtype = target.descr
+    if not cnp.PyArray_CheckExact(source):
+        return cast_source(source, 0, NULL, dtype) if cast_can_fail(source, dtype) else source
+    cdef cnp.ndarray array = <cnp.ndarray>source
+    # NumPy's own care for an overlap assumes elements of one size.
+    if cast_can_fail(array, dtype) or may_overlap(target, array):
+        return cast_source(array, array.ndim, array.shape, dtype)
+    return array
+
+
+cdef int fill_from_source(cnp.ndarray target, source) except -1:
+    """`target` is a view that no other thread has, and `source` is no duck array."""
+    cdef cnp.dtype dtype = target.descr
+    cdef int axes = source_axes(source, target.ndim, target.shape)
+    cdef cnp.ndarray row
+    if cnp.PyArray_SIZE(target) == 0 or axes == NO_ROW:
+        return copy_source(target, source)  # which has nothing to write, or refuses to broadcast
+    spans = field_spans(dtype) if cnp.PyDataType_HASFIELDS(dtype) else None
+    if (
+        spans is None
+        and is_plain(dtype)
+        and row_repeats(axes, target.ndim, target.shape, dtype)
+        and ends_contiguous(target, axes)
+    ):
+        source = row = cast_source(source, axes, target.shape + target.ndim - axes, dtype)
+        if fill_elements(target, target.ndim - axes, row.data, cnp.PyArray_NBYTES(row)):
+            return 0
+    source = cast_first(source, target)
+    if spans is None:
+        return copy_source(target, source)
+    # From version 2.5 NumPy writes the gaps of a record, where other data may lie.
+    source = source.reshape(source.shape[max(source.ndim - target.ndim, 0):])
+    if is_plain(dtype):
+        return copy_spans(target, source, spans)
+    copy_fields(target, source)
+    return 0
+
+
+cdef inline bint fill_with_scalar(cnp.ndarray target, value) except -1:
+    """False, with nothing written, if the value is one for NumPy to cast."""
+    cdef Element element
+    cdef cnp.dtype dtype = target.descr
+    return (
+        encode_scalar(value, dtype, &element)
+        and target.descr is dtype  # encoding may have let another thread run
+        and fill_elements(target, target.ndim, element.bytes, dtype.itemsize)
+    )
+
+
+cdef int fill_existing(out, value) except -1:
+    # Only an ndarray will do: on a duck array such as Dask's, `copyto` may fill a temporary.
+    if not cnp.PyArray_Check(out):
+        out = view_buffer(out, value)
+    npy.PyArray_FailUnlessWriteable(<cnp.ndarray>out, b"assignment destination")
+    if overrides_numpy(out) or overrides_numpy(value):
+        trial = out.copy()  # of the same class, on which the meaning of the call may depend
+        numpy_copyto(trial, value, casting="unsafe")
+        if overrides_numpy(out):
+            numpy_copyto(out, value, casting="unsafe")
+            return 0
+        value = trial
+    elif fill_with_scalar(<cnp.ndarray>out, value):
+        return 0
+    target = npy.plain_view(out)
+    if cnp.PyDataType_HASFIELDS(target.descr) and isinstance(value, (list, tuple)):
+        value = as_records(value, target.descr)
+    return fill_from_source(target, as_source(value))
