@@ -25,6 +25,7 @@ class BuildExtension(build_ext):
         else:
             extension.extra_compile_args = [
                 "-O3",
+                "-ffp-contract=off",  # a fused operation would change the last bit of a ramp
                 *([] if "-g" in os.environ.get("CFLAGS", "").split() else ["-g0"]),
                 "-fvisibility=hidden",
                 "-fno-plt",

@@ -15,7 +15,17 @@ from Cython.Compiler.TreeFragment import parse_from_strings
 
 # The folders that a file may use besides its own. The files at the top may use only `arrays`.
 MAY_USE = {"arrays": set(), "numpy": {"arrays"}, "tensorflow": {"arrays"}, "": {"arrays"}}
-KNOWN = {*dir(builtins), "bint", "size_t", "Py_ssize_t", "Py_buffer", "char", "double", "void"}
+KNOWN = {
+    *dir(builtins),
+    "bint",
+    "size_t",
+    "ptrdiff_t",
+    "Py_ssize_t",
+    "Py_buffer",
+    "char",
+    "double",
+    "void",
+}
 
 FUNCTIONS = (Nodes.DefNode, Nodes.CFuncDefNode)
 TYPES = (Nodes.CStructOrUnionDefNode, Nodes.CEnumDefNode, Nodes.CEnumDefItemNode)

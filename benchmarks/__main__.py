@@ -14,12 +14,27 @@ from pathlib import Path
 import numpy as np
 
 import fastfill
-from benchmarks import cases
+from benchmarks import cases, family, footprint, whole
 from benchmarks.measuring import ROUNDS, Bench, Rival
 from benchmarks.programs import PROGRAMS
 from benchmarks.report import Report, costs, machine, size_label, time_label
 
 PEERS = {"numpy": "NumPy", "torch": "PyTorch", "tensorflow": "TensorFlow", "jax": "JAX"}
+
+
+def case_table(seed: int) -> dict[str, list[cases.Case]]:
+    return {
+        "tiny": list(cases.tiny()),
+        "sizes": [*cases.by_size(cases.SIZES), *cases.sparse()],
+        "special": list(cases.special_fills()),
+        "family": list(family.cases(seed)),
+        "lazy": list(cases.lazy()),
+        "other": list(cases.other_calls()),
+        "allocator": list(cases.allocator()),
+        "c": list(cases.c_api()),
+        "ways": list(cases.ways()),
+        "random": list(cases.drawn(seed)),
+    }
 
 
 def build_native(directory: str) -> None:
@@ -47,17 +62,26 @@ def build_native(directory: str) -> None:
 
 def run_case(bench: Bench, report: Report, case: cases.Case) -> None:
     baseline = "native" if case.interface == "native" else "numpy"
-    theirs, ours = bench.compare(
-        [
-            Rival(baseline, case.baseline or case.statement, case.setup, case.nbytes),
-            Rival(case.interface, case.statement, case.setup, case.nbytes),
-        ],
-        case.way,
-    )
-    ratio = theirs.ratio_to(ours)
+    rivals = [
+        Rival(baseline, case.baseline or case.statement, case.setup, case.nbytes),
+        Rival(case.interface, case.statement, case.setup, case.nbytes),
+    ]
+    if case.row == "batches" and find_spec("tensorflow"):
+        rivals.append(Rival("tensorflow", case.statement, f"{case.setup}; as_tensors(globals())"))
+    if case.torch and find_spec("torch"):
+        rivals.append(Rival("torch", case.torch, f"{case.setup}; as_tensors(globals())"))
+    theirs, ours, *others = bench.compare(rivals, case.way, pause=0.01 * (len(rivals) - 2))
+    fastest = min([theirs, *others], key=lambda peer: peer["wall"])
+    if case.row in family.ROWS_OF_THE_MEAN:
+        report.ratios["family against the faster peer"].append(fastest.ratio_to(ours))
+    ratio = (fastest if case.row == "batches" else theirs).ratio_to(ours)
     met = ratio >= (case.floor or 0) or ours["wall"] - theirs["wall"] <= case.margin > 0
     detail = size_label(case.nbytes) if case.nbytes else case.setup if len(case.setup) < 70 else ""
     text = f"{case.interface} {case.statement}  {detail}  {costs(theirs, ours)}"
+    text += "".join(
+        f"  {PEERS[rival.library]} {time_label(other['wall'])}"
+        for rival, other in zip(rivals[2:], others, strict=True)
+    )
     report.add(case.row, ratio, met, text + (f"  rival: {case.baseline}" if case.baseline else ""))
 
 
@@ -126,9 +150,13 @@ def run_whole(bench: Bench, report: Report, row: str, module: str, calls: list[s
     report.add(row, ratio, met or row == "Dask", f"{calls[1]}  {costs(theirs, ours)}")
 
 
-def run_section(section: str, bench: Bench, report: Report, plot: Path | None) -> None:
+def run_section(section: str, bench: Bench, report: Report, options: argparse.Namespace) -> None:
     if section == "peers":
-        run_peers(bench, report, plot)
+        run_peers(bench, report, options.plots and options.plots / "speed.png")
+    elif section == "whole":
+        whole.run(report, options.match, options.rounds, options.plots)
+    elif section == "memory":
+        footprint.run(report, options.seed)
     elif section == "limit":
         run_limit(report)
     elif section == "programs":
@@ -142,21 +170,24 @@ def run_section(section: str, bench: Bench, report: Report, plot: Path | None) -
 
 
 def main() -> None:
-    sections = [*cases.table(0), "limit", "programs", "dask", "peers"]
+    sections = [*case_table(0), "limit", "memory", "whole", "programs", "dask", "peers"]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"default: all of {', '.join(sections)}")
-    parser.add_argument("--match", default="", help="only the table's cases that contain this")
+    parser.add_argument("--match", default="", help="only the cases or programs that contain this")
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
-    parser.add_argument("--plot", type=Path, help="where `peers` saves its plot")
+    parser.add_argument(
+        "--plots", type=Path, help="the folder for the plots of `peers` and `whole`"
+    )
+    parser.add_argument("--rounds", type=int, default=5, help="for each program of `whole`")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(sections):
         parser.error(f"unknown sections: {', '.join(unknown)}")
-    chosen, table, report = options.sections or sections, cases.table(options.seed), Report()
+    chosen, table, report = options.sections or sections, case_table(options.seed), Report()
     print(f"{machine()}; seed {options.seed}")
     print("A ratio is the rival's time over ours; `!` marks one under its floor, the least that")
     print("cases.py accepts. Costs read rival/ours. The rival is NumPy's same call, unless named.")
     with tempfile.TemporaryDirectory() as directory:
-        if {"c", "limit"} & set(chosen) or options.plot:
+        if {"c", "limit"} & set(chosen) or (options.plots and "peers" in chosen):
             build_native(directory)
         for number, section in enumerate(chosen, 1):
             print(f"\n[{number}/{len(chosen)}] {section}", flush=True)
@@ -165,7 +196,7 @@ def main() -> None:
                     if options.match in repr(case):
                         run_case(bench, report, case)
                 if section not in table:
-                    run_section(section, bench, report, options.plot)
+                    run_section(section, bench, report, options)
     report.summarise()
 
 

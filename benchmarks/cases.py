@@ -30,6 +30,7 @@ class Case:
     setup: str = ""
     nbytes: int = 0
     way: str = "repeated"  # or first, after work, busy, two processes, new processes
+    torch: str = ""  # PyTorch's, if it has such a call; the setup's arrays become tensors
     margin: float = 0  # seconds by which ours may be slower whatever the ratio
 
 
@@ -213,20 +214,6 @@ def drawn(seed: int) -> Iterator[Case]:
         for call in ("ones(n, float32)", "zeros(n, float32)[::1024] = 1"):
             yield Case("sizes that vary", 0.95, f"for n in sizes: {call}", setup=f"sizes = {sizes}",
                        nbytes=2**high)  # fmt: skip
-
-
-def table(seed: int) -> dict[str, list[Case]]:
-    return {
-        "tiny": list(tiny()),
-        "sizes": [*by_size(SIZES), *sparse()],
-        "special": list(special_fills()),
-        "lazy": list(lazy()),
-        "other": list(other_calls()),
-        "allocator": list(allocator()),
-        "c": list(c_api()),
-        "ways": list(ways()),
-        "random": list(drawn(seed)),
-    }
 
 
 def peer_statements(library: str, count: int) -> dict[str, str]:

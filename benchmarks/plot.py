@@ -28,3 +28,22 @@ def draw(curves: dict[str, dict[int, float]], title: str, path: Path) -> None:
     axes.grid(alpha=0.3)
     axes.legend(loc="lower right")
     figure.savefig(path, dpi=110)
+
+
+def draw_programs(speeds: dict[str, dict[str, float]], path: Path) -> None:
+    """`speeds` gives each way's speed against stock NumPy, by program."""
+    figure = Figure(figsize=(8, 5.2), layout="constrained")
+    axes = figure.subplots()
+    markers = iter("xs^vD+")
+    for way, by_program in speeds.items():
+        style = {"color": "#d1342f", "s": 70, "zorder": 3} if way == "fastfill run" else {}
+        style = style or {"marker": next(markers), "s": 22, "alpha": 0.8}
+        axes.scatter(list(by_program.values()), list(by_program), label=way, **style)
+    axes.axvline(1, color="0.45", linestyle="--")
+    axes.set(xscale="log", xlabel="speed against stock NumPy", title="Unedited programs")
+    axes.set_xticks([0.8, 1, 1.2, 1.5, 2, 3], ["0.8", "1", "1.2", "1.5", "2", "3"])
+    axes.minorticks_off()
+    axes.invert_yaxis()
+    axes.grid(alpha=0.3)
+    figure.legend(loc="outside lower center", ncols=4)
+    figure.savefig(path, dpi=110)

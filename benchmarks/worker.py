@@ -14,7 +14,8 @@ import numpy as np
 MODULES = {"allocator": "numpy", "jax": "jax.numpy"}
 FUNCTIONS = """
     Buffer array compat constant copyto empty empty_like eye fill fill_into full full_like identity
-    ones ones_like raw_ops zeros zeros_like
+    ones ones_like raw_ops zeros zeros_like arange linspace meshgrid tri tril triu diag pad tile repeat
+    stack where putmask one_hot sequence_mask pad_sequences
 """.split()  # noqa: SIM905
 
 
@@ -27,6 +28,15 @@ def names_for(library: str) -> dict[str, Any]:
     float32 = module.float32 if library in ("torch", "tensorflow") else np.float32
     names |= {"float32": float32, "nan": np.nan, "dtype": np.dtype, "numpy": np}
     names["bfloat16"] = import_module("ml_dtypes").bfloat16
+    names["random"] = np.random.default_rng
+    if library in ("torch", "tensorflow"):
+        convert = module.from_numpy if library == "torch" else module.constant
+        names[library] = module
+        names["as_tensors"] = lambda scope: scope.update(
+            {name: convert(value) for name, value in scope.items() if type(value) is np.ndarray}
+        )
+    if library == "tensorflow":
+        names["pad_sequences"] = import_module("keras").utils.pad_sequences
     if library == "allocator":
         names["context"] = import_module("fastfill").allocator()
         names["context"].__enter__()

@@ -16,6 +16,10 @@ FASTFILL_HIDDEN void *ff_allocate(size_t count, const void *element, size_t elem
 /* Whether large lazy zeros ask for huge pages, as they do at first. */
 FASTFILL_HIDDEN void ff_set_huge_zeros(bool wanted);
 
+/* Has glibc's heap keep more of what the program frees, so that other libraries' scratch memory
+ * is not faulted in again and again; and gives that memory back whenever the program goes idle. */
+FASTFILL_HIDDEN void ff_decay_tune_heap(bool wanted);
+
 /* For tests. Stops the clock by which cached memory ages, and then moves it on by hand. */
 FASTFILL_HIDDEN void ff_decay_advance(unsigned milliseconds);
 

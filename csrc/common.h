@@ -12,10 +12,12 @@
 #if defined(__GNUC__) || defined(__clang__)
 #define FF_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define FF_NOINLINE __attribute__((noinline))
+#define FF_ALWAYS_INLINE static inline __attribute__((always_inline))
 #define FF_TARGET(features) __attribute__((target(features)))
 #else
 #define FF_LIKELY(condition) (condition)
 #define FF_NOINLINE __declspec(noinline)
+#define FF_ALWAYS_INLINE static __forceinline
 #define FF_TARGET(features)
 #endif
 

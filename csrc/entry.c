@@ -1,5 +1,6 @@
 /* The public functions that allocate and fill: each checks its arguments and hands over. */
 #include "binding.h"
+#include "family/family.h"
 #include "fill/contiguous.h"
 #include "fill/strided.h"
 #include "memory/pool.h"
@@ -135,4 +136,18 @@ fastfill_status fastfill_fill_strided(void *destination, int ndim, const ptrdiff
         return FASTFILL_INVALID;
     ff_ensure_started();
     return ff_fill_strided(destination, ndim, shape, strides, element, element_size);
+}
+
+fastfill_status fastfill_fill_masked(void *destination, size_t count, const void *mask,
+                                     const void *element, size_t element_size) {
+    size_t size;
+    if (!ff_multiply(count, element_size, &size)) return FASTFILL_INVALID;
+    if (!size) return FASTFILL_OK;
+    if (!destination || !mask || !element) return FASTFILL_INVALID;
+    uintptr_t to = (uintptr_t)destination, from = (uintptr_t)mask;
+    if (from - to < size || to - from < count) return FASTFILL_OVERLAP;
+    ff_ensure_started();
+    char *data[] = {destination, (char *)mask, (char *)element};
+    ff_copy_where(data, (ptrdiff_t[]){(ptrdiff_t)element_size, 1, 0}, count, element_size);
+    return FASTFILL_OK;
 }

@@ -134,6 +134,17 @@ def view_makers(draw, shape):
     return lambda array: array[(*index, ...)].transpose(axes)
 
 
+@st.composite
+def masks_for(draw, shape):
+    """A boolean array that broadcasts to `shape`. Its true bytes are not all 1."""
+    own = shape[draw(st.sampled_from([0, 0, 0, 1])) :]
+    own = [draw(st.sampled_from([size, size, size, size, 1])) for size in own]
+    random = np.random.default_rng(draw(st.integers(0, 99)))
+    chosen = random.random(own) < draw(st.sampled_from([0.5, 0.03, 0.97, 1]))
+    mask = np.asarray(chosen * random.choice([1, 2, 128], own), "u1").view(bool)
+    return mask if draw(st.integers(0, 3)) else np.array(mask, order="F")
+
+
 def outcome(function, *args, **kwargs):
     """The result or the exception's class, and the classes of the warnings. The fixture
     `both_filters` decides whether warnings are shown or raised."""

@@ -22,6 +22,11 @@ def test_every_kernel_matches_the_model(tmp_path):
     assert "portable" in checked and _core.KERNEL in checked
 
 
+def test_every_kernels_family_matches_the_model(tmp_path):
+    checked = run([build("family", tmp_path)]).stdout.split("checked")[1].split()
+    assert "portable" in checked and _core.KERNEL in checked
+
+
 def test_best_kernel_is_chosen():
     with open("/proc/cpuinfo") as file:
         flags = file.read().split()

@@ -56,6 +56,10 @@ def test_client(include, tmp_path):
             assert type(like) is np.ndarray and like.strides == expected.strides and not like.any()
         client.fill_into(full[:, ::2], 9)
         assert full.tolist() == [[9, 5, 9]] * 2
+        values = np.zeros(3)
+        if client.fill_masked(values, b"\\1\\0\\7", 2) != -1:  # the table's first version lacks it
+            assert values.tolist() == [2, 0, 2]
+            assert client.fill_masked(values, values.view("u1"), 5) == 2 and values[0] == 2
         line, plane, box = client.fill_views()
         assert line.tolist() == [0, 3, 0, 3] and plane.tolist() == [[0, 0.5]] * 2
         assert box.sum(axis=(1, 2)).tolist() == [0, 8j]

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.lib.stride_tricks import as_strided
 from strategies import contents, outcome
-from support import run_python
+from support import IS_LINUX, run_python
 
 import fastfill as ff
 import fastfill.numpy as fnp
@@ -47,8 +47,11 @@ def test_matches_copyto_and_touches_nothing_else(data, shape, dtype, offset):
 
     (memory, out), (_, expected), (_, untouched) = make(), make(), make()
     value = data.draw(given_.values_for(out.shape))
-    error, expected_warnings = outcome(np.copyto, expected, value, casting="unsafe")
-    result, warned = outcome(ff.fill_into, out, value)
+    options = data.draw(st.just({}) | given_.masks_for(out.shape).map(lambda mask: {"where": mask}))
+    if options and not np.any(options["where"]):
+        options = {}  # with nothing selected, NumPy may skip the cast that we make first
+    error, expected_warnings = outcome(np.copyto, expected, value, casting="unsafe", **options)
+    result, warned = outcome(ff.fill_into, out, value, **options)
     if error is not None:
         assert result is error
         assert contents(out) == contents(untouched)
@@ -113,6 +116,44 @@ def test_view_that_overlaps_itself(strides):
     ff.fill_into(as_strided(ours, (5, 3), strides), 0x01020304)
     np.copyto(as_strided(theirs, (5, 3), strides), 0x01020304)
     assert np.array_equal(ours, theirs)
+
+
+@pytest.mark.skipif(not IS_LINUX, reason="protects a page")
+@pytest.mark.parametrize("kernel", ["portable", "avx2", "avx512", "neon"])
+def test_unselected_elements_are_not_written(kernel):
+    result = run_python(
+        """
+        import ctypes, mmap, fastfill.numpy as fnp
+        page = mmap.PAGESIZE
+        memory = np.frombuffer(mmap.mmap(-1, 3 * page), "u1")
+        middle = ctypes.c_void_p(memory.ctypes.data + page)
+        assert ctypes.CDLL(None).mprotect(middle, ctypes.c_size_t(page), mmap.PROT_READ) == 0
+        for dtype in ("u1", "i2", "f4", "f8", "c16"):
+            for out in (memory.view(dtype), memory.view(dtype)[3:], memory.view(dtype)[::3]):
+                offsets = out.ctypes.data - memory.ctypes.data + np.arange(out.size) * out.strides[0]
+                for density in (0.05, 0.5, 1):
+                    mask = (offsets // page != 1) & (np.random.random(out.size) < density)
+                    ff.fill_into(out, 1, where=mask), fnp.putmask(out, mask, 2)
+                    fnp.copyto(out, 3, where=mask), ff.fill_into(out, out.copy() + 1, where=mask)
+                    assert (out[mask] == 4).all() and not memory[page : 2 * page].any()
+        """,
+        check=False,
+        FASTFILL_KERNEL=kernel,
+    )
+    if "FASTFILL_KERNEL must be" in result.stderr:
+        pytest.skip("this CPU lacks the kernel")
+    assert result.returncode == 0, result.stderr
+
+
+def test_bad_masks_are_refused_and_one_inside_out_is_read_first():
+    out = np.zeros((2, 3))
+    for mask, error in [(np.ones(2, bool), ValueError), (np.ones((2, 2, 3), bool), ValueError),
+                        (np.ones(3, int), TypeError)]:  # fmt: skip
+        with pytest.raises(error, match="where"):
+            ff.fill_into(out, 1, where=mask)
+    assert not out.any()
+    flags = np.arange(300) < 100
+    assert ff.fill_into(flags[1:], True, where=flags[:-1]).sum() == 100
 
 
 def test_buffers():

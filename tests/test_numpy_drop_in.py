@@ -6,7 +6,9 @@ import sys
 import warnings
 import weakref
 from pathlib import Path
+from types import SimpleNamespace
 
+import calls
 import numpy as np
 import pytest
 from calls import REPLACED
@@ -26,7 +28,8 @@ def test_numpys_own_tests_pass_with_our_functions(tmp_path):
     present = [  # older releases lack a few
         str(installed / node)
         for node in listed
-        if node.split("::")[-1] in (installed / node.split("::")[0]).read_text("utf-8")
+        if "".join(node.split("::")[1:][-1:])
+        in (installed / node.split("::")[0]).read_text("utf-8")
     ]
     assert len(present) >= len(listed) - 2
     run_python(
@@ -38,7 +41,7 @@ def test_numpys_own_tests_pass_with_our_functions(tmp_path):
         class Selection:
             def pytest_collection_modifyitems(self, items):
                 kept = [item for item in items if not item.name.startswith({IDENTITY_TESTS})]
-                assert len(items) - len(kept) <= 2 and len(kept) > 150
+                assert len(items) - len(kept) <= 2 and len(kept) > 900
                 items[:] = kept
 
         status = pytest.main(["-q", "-p", "no:cacheprovider", *{present}], plugins=[Selection()])
@@ -67,6 +70,13 @@ def test_passes_for_numpys_function(name):
     assert pickle.loads(pickle.dumps(ours)) is ours and weakref.ref(ours)() is ours
     holder = type("Holder", (), {"ours": ours, "theirs": theirs})()
     assert inspect.ismethod(holder.ours) == inspect.ismethod(holder.theirs)
+
+
+@pytest.mark.parametrize("name", REPLACED)
+def test_typical_call_takes_the_fast_path(name):
+    paths = SimpleNamespace(**{name: getattr(fnp, name).fast_path})
+    result, expected = (calls.function(name, module)(calls.sample()) for module in (paths, np))
+    np.testing.assert_array_equal(result, expected, strict=True)
 
 
 def test_help_is_short_and_completion_is_not():

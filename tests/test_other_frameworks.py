@@ -48,6 +48,29 @@ PROGRAMS = {
                        pd.Series([1.5, 2], dtype="category"), pd.Series([1], ["nse"])):
             np.testing.assert_array_equal(ff.constant(series), tf.constant(series), strict=True)
 
+        import itertools, keras
+        same = lambda ours, theirs: np.testing.assert_array_equal(ours, theirs, strict=True)
+        random = np.random.default_rng(0)
+        levels = [{}, {"dtype": tf.int8}, {"on_value": 5}, {"off_value": -0.0}, {"dtype": tf.bfloat16},
+                  {"on_value": 0.9, "off_value": 0.1, "dtype": tf.float64},
+                  {"on_value": True, "off_value": False}, {"on_value": "y", "off_value": "n"}]
+        for shape in [(), (5,), (0,), (3, 4), (2, 1, 3), (700,)]:
+            indices = random.integers(-2, 9, shape)
+            for depth, options, axis in itertools.product([0, 1, 7], levels, range(-1, len(shape) + 1)):
+                same(ff.one_hot(indices, depth, axis=axis, **options),
+                     tf.one_hot(indices, depth, axis=axis, **options).numpy())
+            for maxlen, dtype in itertools.product([None, 0, 5, 300], [tf.bool, tf.float32, tf.int16]):
+                same(ff.sequence_mask(tf.constant(indices), maxlen, dtype),
+                     tf.sequence_mask(indices, maxlen, dtype).numpy())
+        raises(TypeError, ff.one_hot, [1], 2, 1, 0.5)
+        lists = [random.integers(0, 99, size).tolist() for size in (3, 0, 9, 1, 5)]
+        for sequences in (lists, [*map(np.array, lists)], [np.array(row, "i4") for row in lists],
+                          [[0.5, 2.7], (1.5,)], np.ones((2, 3)), [[[1, 2]], [], [[3, 4], [5, 6]]]):
+            for options in itertools.product([None, 2, 12], ["int32", float, "u1", object, "U3"],
+                                             ["pre", "post"], ["pre", "post"], [0.0, 7]):
+                same(ff.pad_sequences(sequences, *options),
+                     keras.utils.pad_sequences(sequences, *options))
+
         def refill(buffer):
             for step in range(4):
                 buffer[:] = step

@@ -344,3 +344,32 @@ def test_command_line_report():
     report = run([sys.executable, "-m", "fastfill"], FASTFILL_KERNEL="portable").stdout
     assert f"fastfill {tf.__version__}" in report and "kernel portable" in report
     assert report.count("x\n") == 5
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: tf.one_hot([1], -1), ValueError, "negative.*depth"),
+        (lambda: tf.one_hot([1.5], 2), TypeError, "indices must be integers"),
+        (lambda: tf.one_hot([1], 2, axis=2), ValueError, "axis"),
+        (lambda: tf.one_hot([1], 2, [1, 2]), ValueError, "on_value must be a scalar"),
+        (lambda: tf.one_hot([1, 1], 2**62), ValueError, "too big"),
+        (lambda: tf.one_hot(depth=2), TypeError, "indices"),
+        (lambda: tf.sequence_mask([1], -1), ValueError, "negative.*maxlen"),
+        (lambda: tf.sequence_mask([2**62] * 4), ValueError, "too big"),
+        (lambda: tf.sequence_mask([1], dtype=tf.string), TypeError, "dtype"),
+        (lambda: tf.pad_sequences([1, 2]), ValueError, "no length"),
+        (lambda: tf.pad_sequences(iter([[1]])), ValueError, "no length"),
+        (lambda: tf.pad_sequences([[1]], padding="middle"), ValueError, "padding"),
+        (lambda: tf.pad_sequences([[1]], value="x"), ValueError, "text"),
+        (lambda: tf.pad_sequences([[[1]], [[1, 2]]]), ValueError, "sequence 1"),
+        (lambda: tf.pad_sequences([[300]], dtype="u1"), OverflowError, "300"),
+    ],
+)
+def test_bad_batches_are_refused_without_a_leak(call, error, message):
+    gc.collect(1)
+    live = tf.stats().live_bytes
+    with pytest.raises(error, match=message):
+        call()
+    gc.collect(1)
+    assert tf.stats().live_bytes == live

@@ -3,6 +3,8 @@
 #ifdef FF_X86_64
 #include <immintrin.h>
 
+#include "loops.h"
+
 /* At twice the cache's size string stores still gain from it: 51 against 43 GB/s on Zen 5. */
 #define STREAM_FROM_CACHES 3
 
@@ -42,12 +44,69 @@ FF_TARGET("avx2") static void stream(char *line, size_t count, const unsigned ch
     _mm_sfence();
 }
 
+FF_DEFINE_LOOPS(FF_TARGET("avx2"))
+
+FF_TARGET("avx2") static inline uint64_t mask_bits(const unsigned char *mask) {
+    __m256i zero = _mm256_setzero_si256();
+    __m256i low = _mm256_cmpeq_epi8(_mm256_loadu_si256((const __m256i *)mask), zero);
+    __m256i high = _mm256_cmpeq_epi8(_mm256_loadu_si256((const __m256i *)mask + 1), zero);
+    return ~((uint32_t)_mm256_movemask_epi8(low) | (uint64_t)(uint32_t)_mm256_movemask_epi8(high)
+                                                       << 32);
+}
+
+/* Stores to those of FF_MASK_BITS elements of 4 or 8 bytes that `mask` selects. */
+FF_TARGET("avx2")
+static inline void store_masked(char *to, const unsigned char *mask, uint64_t word, size_t size) {
+    __m256i value = _mm256_set1_epi64x((long long)word), zero = _mm256_setzero_si256();
+    for (size_t i = 0; size == 4 && i < FF_MASK_BITS; i += 8) {
+        __m256i wide = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)(mask + i)));
+        _mm256_maskstore_epi32((int *)(to + 4 * i), _mm256_cmpgt_epi32(wide, zero), value);
+    }
+    for (size_t i = 0; size == 8 && i < FF_MASK_BITS; i += 4) {
+        int four;
+        memcpy(&four, mask + i, sizeof four);
+        __m256i wide = _mm256_cvtepu8_epi64(_mm_cvtsi32_si128(four));
+        _mm256_maskstore_epi64((long long *)(to + 8 * i), _mm256_cmpgt_epi64(wide, zero), value);
+    }
+}
+
+static bool has_quick_masked_stores;
+
+/* AVX2 has masked stores only for wide elements, and a sparse mask is quicker bit by bit. */
+FF_TARGET("avx2")
+static void masked(char *to, size_t count, const unsigned char *mask, uint64_t word, size_t size) {
+    for (; count >= FF_MASK_BITS; count -= FF_MASK_BITS) {
+        uint64_t bits = mask_bits(mask);
+        if (size >= 4 && has_quick_masked_stores && ~bits && ff_count_bits(bits) > 2)
+            store_masked(to, mask, word, size);
+        else
+            ff_store_by_bits(to, bits, word, size);
+        to += FF_MASK_BITS * size;
+        mask += FF_MASK_BITS;
+    }
+    ff_store_by_bytes(to, count, mask, word, size);
+}
+
+FF_TARGET("avx2")
+static void shuffle(char *to, size_t to_step, const char *from, size_t from_step, size_t groups,
+                    const unsigned char *table) {
+    for (; groups; groups--, to += to_step, from += from_step) {
+        __m256i items = _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)from));
+        for (size_t done = 0; done < to_step; done += 2 * FF_VECTOR) {
+            __m256i order = _mm256_loadu_si256((const __m256i *)(table + done));
+            _mm256_storeu_si256((__m256i *)(to + done), _mm256_shuffle_epi8(items, order));
+        }
+    }
+}
+
 bool ff_kernel_avx2(ff_kernel *kernel, size_t cache_bytes) {
     if (!ff_x86_has_avx2()) return false;
     *kernel = (ff_kernel){.name = "avx2",
                           .share_from = FF_SHARE_FROM,
                           .store = store,
-                          .stream = {stream, STREAM_FROM_CACHES * cache_bytes}};
+                          .stream = {stream, STREAM_FROM_CACHES * cache_bytes},
+                          .loops = {masked, select_loop, ramp_loop, runs_loop, shuffle}};
+    has_quick_masked_stores = !ff_x86_is_early_zen();
     ff_x86_add_special_lines(kernel, cache_bytes);
     return true;
 }

@@ -1,8 +1,11 @@
-/* AVX-512. Streaming is bound by memory, not width, so AVX2's loop serves for that. */
+/* AVX-512. Streaming is bound by memory, not width, so AVX2's loop serves for that, and
+ * for shuffles. */
 #include "x86.h"
 
 #ifdef FF_X86_64
 #include <immintrin.h>
+
+#include "loops.h"
 
 /* These stores are so quick that 586 KiB was slower on two Zen 5 cores than on one. */
 #define SHARE_FROM (768 * FF_KIB)
@@ -38,12 +41,39 @@ FF_TARGET("avx512bw") static void store_stencil(char *at, size_t size, const ff_
     if (size) store_masked(at, stencil, phase, size);
 }
 
+FF_DEFINE_LOOPS(FF_TARGET("avx512bw"))
+
+FF_TARGET("avx512bw")
+static inline void store_by_bits(char *to, uint64_t bits, __m512i value, size_t size) {
+    if (size == 1) _mm512_mask_storeu_epi8(to, bits, value);
+    for (size_t i = 0; size == 2 && i < 2; i++)
+        _mm512_mask_storeu_epi16(to + i * FF_LINE, (__mmask32)(bits >> 32 * i), value);
+    for (size_t i = 0; size == 4 && i < 4; i++)
+        _mm512_mask_storeu_epi32(to + i * FF_LINE, (__mmask16)(bits >> 16 * i), value);
+    for (size_t i = 0; size == 8 && i < 8; i++)
+        _mm512_mask_storeu_epi64(to + i * FF_LINE, (__mmask8)(bits >> 8 * i), value);
+}
+
+/* A store with an empty mask is slow on a page that is absent or read-only, so it is skipped. */
+FF_TARGET("avx512bw")
+static void masked(char *to, size_t count, const unsigned char *mask, uint64_t word, size_t size) {
+    __m512i value = _mm512_set1_epi64((long long)word);
+    for (size_t i = 0; i < count; i += FF_MASK_BITS) {
+        __m512i bytes = count - i >= FF_MASK_BITS
+                            ? _mm512_loadu_si512(mask + i)
+                            : _mm512_maskz_loadu_epi8((1ull << (count - i)) - 1, mask + i);
+        uint64_t bits = _mm512_test_epi8_mask(bytes, bytes);
+        if (bits) store_by_bits(to + i * size, bits, value, size);
+    }
+}
+
 bool ff_kernel_avx512(ff_kernel *kernel, size_t cache_bytes) {
     if (!ff_x86_has_avx512() || !ff_kernel_avx2(kernel, cache_bytes)) return false;
     kernel->name = "avx512";
     kernel->share_from = SHARE_FROM;
     kernel->store = store;
     kernel->stencil = store_stencil;
+    kernel->loops = (ff_loops){masked, select_loop, ramp_loop, runs_loop, kernel->loops.shuffle};
     return true;
 }
 

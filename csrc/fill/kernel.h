@@ -30,6 +30,33 @@ typedef struct ff_special_lines {
     size_t from;
 } ff_special_lines;
 
+/* One side of a selection: an array, or if that is NULL the element that is repeated in `word`. */
+typedef struct ff_choice {
+    const char *array;
+    uint64_t word;
+} ff_choice;
+
+struct ff_ramp;
+
+/* The loops of the family of functions in family/family.h. `size` is that of an element, which is
+ * 1, 2, 4 or 8 bytes, and `word` is an element repeated. No address need be aligned. */
+typedef struct ff_loops {
+    void (*masked)(char *to, size_t count, const unsigned char *mask, uint64_t word, size_t size);
+    void (*select)(char *to, size_t count, const unsigned char *mask, ff_choice if_set,
+                   ff_choice if_clear, size_t size);
+    void (*ramp)(const struct ff_ramp *ramp, size_t first, size_t end);
+
+    /* Writes element i `times[i * times_step]` times. It may write ahead, and so stops near `end`.
+     * Advances `to`, and returns how many elements it did. */
+    size_t (*runs)(char **to, const char *end, const char *from, size_t count,
+                   const ptrdiff_t *times, size_t times_step, size_t size);
+
+    /* For each group, reads FF_VECTOR bytes and writes `to_step` of them in the order that `table`
+     * gives, rounded up to twice FF_VECTOR. NULL if the CPU cannot shuffle bytes. */
+    void (*shuffle)(char *to, size_t to_step, const char *from, size_t from_step, size_t groups,
+                    const unsigned char *table);
+} ff_loops;
+
 typedef struct ff_kernel {
     const char *name;
     size_t cache_bytes; /* of the last level, as far as it can be relied on */
@@ -39,6 +66,7 @@ typedef struct ff_kernel {
     ff_special_lines stream; /* bypasses the caches */
     ff_special_lines zero;   /* ignores the vector */
     void (*stencil)(char *first, size_t size, const ff_stencil *stencil); /* or NULL */
+    ff_loops loops;
 } ff_kernel;
 
 /* Each describes its kernel, or returns false if this CPU cannot run it. `cache_bytes` is the

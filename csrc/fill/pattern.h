@@ -77,6 +77,12 @@ static inline ff_lines *ff_pattern_lines(const ff_pattern *pattern, size_t size,
 FF_INTERNAL void ff_pattern_write(char *destination, size_t size, const ff_pattern *pattern,
                                   size_t offset, ff_lines *lines);
 
+/* The same on this thread alone, for the parts of a larger job. */
+static inline void ff_pattern_write_part(char *destination, size_t size,
+                                         const ff_pattern *pattern) {
+    ff_pattern_write(destination, size, pattern, 0, ff_active_kernel.store);
+}
+
 /* Copies at most FF_LINE bytes with a few overlapping moves, where memcpy would cost a call. */
 static inline void ff_copy_short(char *to, const unsigned char *from, size_t size) {
     if (size >= 32) {

@@ -1,7 +1,7 @@
 /* Plain C, for any CPU. */
 #include <string.h>
 
-#include "kernel.h"
+#include "loops.h"
 
 /* Below a few lines, the call costs more than the C library can gain. */
 #define MEMSET_FROM (4 * FF_LINE)
@@ -23,11 +23,23 @@ static void zero(char *line, size_t count, const unsigned char *vector) {
     memset(line, 0, count * FF_LINE);
 }
 
+FF_DEFINE_LOOPS()
+
+static void masked(char *to, size_t count, const unsigned char *mask, uint64_t word, size_t size) {
+    for (; count >= FF_MASK_BITS; count -= FF_MASK_BITS) {
+        ff_store_by_bits(to, ff_mask_bits(mask), word, size);
+        to += FF_MASK_BITS * size;
+        mask += FF_MASK_BITS;
+    }
+    ff_store_by_bytes(to, count, mask, word, size);
+}
+
 bool ff_kernel_portable(ff_kernel *kernel, size_t cache_bytes) {
     (void)cache_bytes;
     *kernel = (ff_kernel){.name = "portable",
                           .share_from = FF_SHARE_FROM,
                           .store = store,
-                          .zero = {zero, MEMSET_FROM}};
+                          .zero = {zero, MEMSET_FROM},
+                          .loops = {masked, select_loop, ramp_loop, runs_loop, NULL}};
     return true;
 }

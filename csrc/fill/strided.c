@@ -15,7 +15,6 @@ struct job {
     ff_view view;
     ff_pattern pattern;
     row_writer *write_row;
-    size_t runs_per_chunk;
     ff_lines *lines;                  /* for long runs */
     unsigned char short_run[FF_LINE]; /* for the others */
     ff_stencil stencil;
@@ -91,7 +90,8 @@ static row_writer *prepare_writer(job *fill) {
 }
 
 /* Writes runs `first` to `end`, numbered with the innermost axis fastest. */
-static void write_runs(const job *fill, size_t first, size_t end) {
+static void write_runs(const void *context, size_t first, size_t end) {
+    const job *fill = context;
     const ff_view *view = &fill->view;
     size_t index[FASTFILL_MAX_DIMS], row_offset = 0;
     size_t column = first ? first % view->axes[0].count : 0;
@@ -114,12 +114,6 @@ static void write_runs(const job *fill, size_t first, size_t end) {
     }
 }
 
-static void write_chunks(const void *context, size_t first, size_t end) {
-    const job *fill = context;
-    write_runs(fill, first * fill->runs_per_chunk,
-               ff_min(end * fill->runs_per_chunk, fill->view.runs));
-}
-
 fastfill_status ff_fill_strided(char *destination, int ndim, const ptrdiff_t *shape,
                                 const ptrdiff_t *strides, const void *element,
                                 size_t element_size) {
@@ -137,13 +131,7 @@ fastfill_status ff_fill_strided(char *destination, int ndim, const ptrdiff_t *sh
 
     /* A run costs the cache lines that it dirties, however little of them it writes. */
     size_t run_cost = ff_min(view->axes[0].stride, view->run + FF_LINE);
-    size_t cost = view->runs * run_cost;
-    if (cost < ff_active_kernel.share_from || !view->disjoint ||
-        fill.write_row == write_huge_runs) {
-        write_runs(&fill, 0, view->runs);
-    } else {
-        fill.runs_per_chunk = (view->runs - 1) / ff_chunk_count(cost) + 1;
-        ff_share(write_chunks, &fill, (view->runs - 1) / fill.runs_per_chunk + 1, cost);
-    }
+    bool may_share = view->disjoint && fill.write_row != write_huge_runs;
+    ff_share_items(write_runs, &fill, view->runs, may_share ? view->runs * run_cost : 0);
     return FASTFILL_OK;
 }

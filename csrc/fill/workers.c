@@ -189,6 +189,23 @@ void ff_share(ff_task *task, const void *context, size_t chunks, size_t cost) {
     ff_os_unlock(&pool.owner);
 }
 
+typedef struct grouping {
+    ff_task *task;
+    const void *context;
+    size_t count, per_chunk;
+} grouping;
+
+static void do_items(const void *context, size_t first, size_t end) {
+    const grouping *items = context;
+    items->task(items->context, first * items->per_chunk,
+                ff_min(end * items->per_chunk, items->count));
+}
+
+void ff_share_many(ff_task *task, const void *context, size_t count, size_t cost) {
+    grouping items = {task, context, count, (count - 1) / ff_chunk_count(cost) + 1};
+    ff_share(do_items, &items, (count - 1) / items.per_chunk + 1, cost);
+}
+
 void ff_workers_init(void) {
     ff_os_condition_init(&parking.job_posted);
     ff_os_condition_init(&parking.helpers_left);

@@ -25,6 +25,16 @@ static inline size_t ff_chunk_count(size_t cost) {
  * threads may call this at once: one gets the helpers, and the others work alone. */
 FF_INTERNAL void ff_share(ff_task *task, const void *context, size_t chunks, size_t cost);
 
+/* The same for `count` items, which it groups into chunks. The task gets ranges of items. */
+FF_INTERNAL void ff_share_many(ff_task *task, const void *context, size_t count, size_t cost);
+
+static inline void ff_share_items(ff_task *task, const void *context, size_t count, size_t cost) {
+    if (cost < ff_active_kernel.share_from || count < 2)
+        task(context, 0, count);
+    else
+        ff_share_many(task, context, count, cost);
+}
+
 FF_INTERNAL void ff_workers_init(void);
 
 /* Pausing waits for the shared fill under way and ends the helpers. Fills then run alone until

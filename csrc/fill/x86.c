@@ -69,11 +69,13 @@ FF_TARGET("clzero") static void zero(char *line, size_t count, const unsigned ch
     _mm_sfence();
 }
 
+/* Every Zen has CLZERO, and those from Zen 4 have AVX-512. */
+bool ff_x86_is_early_zen(void) { return cpu_has(AMD_FEATURES, CLZERO_BIT) && !ff_x86_has_avx512(); }
+
 void ff_x86_add_special_lines(ff_kernel *kernel, size_t cache_bytes) {
-    bool is_zen = cpu_has(AMD_FEATURES, CLZERO_BIT);
-    if (is_zen) kernel->zero = (ff_special_lines){zero, cache_bytes / 2 * ZERO_FROM_HALF_CACHES};
-    /* On Zen 3, the last without AVX-512, string stores trail AVX2's at every size. */
-    if (cpu_has(FEATURES, FAST_STRINGS_BIT) && (!is_zen || ff_x86_has_avx512()))
+    if (cpu_has(AMD_FEATURES, CLZERO_BIT))
+        kernel->zero = (ff_special_lines){zero, cache_bytes / 2 * ZERO_FROM_HALF_CACHES};
+    if (cpu_has(FEATURES, FAST_STRINGS_BIT) && !ff_x86_is_early_zen())
         kernel->string = (ff_special_lines){string, STRING_FROM};
 }
 

@@ -12,7 +12,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define FASTFILL_VERSION "0.1.0"
+#define FASTFILL_VERSION "0.2.0"
 
 /* Every block has at least this alignment. */
 #define FASTFILL_MIN_ALIGN 64
@@ -32,7 +32,7 @@ extern "C" {
 typedef enum fastfill_status {
     FASTFILL_OK = 0,
     FASTFILL_INVALID = 1, /* a null pointer, a negative extent, or a size that overflows */
-    FASTFILL_OVERLAP = 2  /* the strides may put an element partly on top of another */
+    FASTFILL_OVERLAP = 2  /* an element may lie partly on top of another, or of the mask */
 } fastfill_status;
 
 /* When the pages of a new block are paid for. The contents are the same in each case. */
@@ -97,6 +97,13 @@ FASTFILL_HIDDEN fastfill_status fastfill_fill_strided(void *destination, int ndi
                                                       const ptrdiff_t *shape,
                                                       const ptrdiff_t *strides, const void *element,
                                                       size_t element_size);
+
+/* Writes `element` to each of `count` adjacent places whose byte in `mask` is not 0. The other
+ * places are not written, not even with their own value, so another thread may own them. Neither
+ * `mask` nor `element` may lie in the destination; a mask that does gives FASTFILL_OVERLAP. */
+FASTFILL_HIDDEN fastfill_status fastfill_fill_masked(void *destination, size_t count,
+                                                     const void *mask, const void *element,
+                                                     size_t element_size);
 
 FASTFILL_HIDDEN fastfill_stats fastfill_get_stats(void);
 

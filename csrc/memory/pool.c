@@ -62,6 +62,7 @@ void *ff_pool_allocate(size_t size, size_t align, const ff_pattern *pattern,
     char *data = is_lazy ? allocate_lazy(size, align, pattern) : NULL;
     if (data) return data;
 
+    ff_decay_note_activity();
     ff_thread_cache *cache = ff_thread_cache_get();
     ff_purpose purpose = purpose_of(size, pattern, paging);
     data = obtain(cache, size, align, purpose, &is_recycled);

@@ -19,6 +19,13 @@ void ff_os_teach_heap(size_t size) {
     free(block);
 }
 
+/* Once set, the thresholds no longer adapt. The lesser pair is where they would end by themselves.
+ */
+bool ff_os_tune_heap(bool keeps_much) {
+    return mallopt(M_MMAP_THRESHOLD, (int)MAX_THRESHOLD) &&
+           mallopt(M_TRIM_THRESHOLD, (int)((keeps_much ? 8 : 2) * MAX_THRESHOLD));
+}
+
 void ff_os_trim_heap(void) { malloc_trim(0); }
 
 #else
@@ -29,6 +36,11 @@ void ff_os_trim_heap(void) { malloc_trim(0); }
 #endif
 
 void ff_os_teach_heap(size_t size) { (void)size; }
+
+bool ff_os_tune_heap(bool keeps_much) {
+    (void)keeps_much;
+    return false;
+}
 
 void ff_os_trim_heap(void) {
 #if defined(__APPLE__)

@@ -65,6 +65,9 @@ FF_INTERNAL size_t ff_os_address_room(void);
  * learns from such frees which sizes to keep for reuse, and is slow for all callers otherwise. */
 FF_INTERNAL void ff_os_teach_heap(size_t size);
 
+/* Sets how much freed memory the heap keeps: much, or what it settles on by itself. */
+FF_INTERNAL bool ff_os_tune_heap(bool keeps_much);
+
 /* Gives the heap's free pages back to the system. */
 FF_INTERNAL void ff_os_trim_heap(void);
 

@@ -31,6 +31,8 @@ cdef extern from "fastfill_api.h" nogil:
     status fill_strided "FastFill_FillStrided"(
         void *destination, int ndim, const ptrdiff_t *shape, const ptrdiff_t *strides,
         const void *element, size_t element_size)
+    status fill_masked "FastFill_FillMasked"(
+        void *destination, size_t count, const void *mask, const void *element, size_t element_size)
 
 
 # Conveniences for memoryview users. An array converts on assignment:

@@ -8,6 +8,12 @@ array([[0, 0],
        [0, 0]], dtype=int32)
 """
 
+# ruff: noqa: E402
+from fastfill import _launch
+
+# `python -m fastfill run` replaces this process, which should not spend time on NumPy first.
+_launch.run_if_commanded()
+
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING, Any
 
@@ -18,15 +24,20 @@ from fastfill._core import (
     as_dtype,
     constant,
     empty,
+    empty_like,
     eye,
     fill,
     fill_into,
+    one_hot,
     ones,
     ones_like,
+    pad_sequences,
+    sequence_mask,
     zeros,
     zeros_like,
 )
 from fastfill._embedding import get_include, get_sources
+from fastfill._install import install, uninstall
 from fastfill._memory import Settings, Stats, configure, stats, trim
 from fastfill.dtypes import (
     bool,
@@ -61,11 +72,56 @@ __version__ = _core.VERSION
 _C_API = _core.C_API
 
 __all__ = [
-    "Buffer", "Settings", "Stats", "allocator", "as_dtype", "bool", "compat", "complex64",
-    "complex128", "configure", "constant", "double", "dtypes", "empty", "eye", "fill", "fill_into",
-    "float16", "float32", "float64", "get_include", "get_sources", "half", "int8", "int16", "int32",
-    "int64", "ones", "ones_like", "qint8", "qint16", "qint32", "quint8", "quint16", "raw_ops",
-    "stats", "string", "trim", "uint8", "uint16", "uint32", "uint64", "zeros", "zeros_like",
+    "Buffer",
+    "Settings",
+    "Stats",
+    "allocator",
+    "as_dtype",
+    "bool",
+    "compat",
+    "complex64",
+    "complex128",
+    "configure",
+    "constant",
+    "double",
+    "dtypes",
+    "empty",
+    "empty_like",
+    "eye",
+    "fill",
+    "fill_into",
+    "float16",
+    "float32",
+    "float64",
+    "get_include",
+    "get_sources",
+    "half",
+    "install",
+    "int8",
+    "int16",
+    "int32",
+    "int64",
+    "one_hot",
+    "ones",
+    "ones_like",
+    "pad_sequences",
+    "qint8",
+    "qint16",
+    "qint32",
+    "quint8",
+    "quint16",
+    "raw_ops",
+    "sequence_mask",
+    "stats",
+    "string",
+    "trim",
+    "uint8",
+    "uint16",
+    "uint32",
+    "uint64",
+    "uninstall",
+    "zeros",
+    "zeros_like",
 ]  # fmt: skip
 
 

@@ -1,43 +1,54 @@
-"""`python -m fastfill`: what is in use on this machine, and a quick comparison with NumPy."""
+"""The commands of `python -m fastfill`. With none, it times a few calls beside NumPy's."""
 
-import statistics
-import timeit
-from collections.abc import Callable
+import argparse
+import os
+import sys
 
-import numpy as np
+from fastfill import _compare, _embedding, _report
 
-import fastfill
-from fastfill import _core
-
-SIZES = {"48 B": 48, "16 KiB": 2**14, "1 MiB": 2**20, "16 MiB": 2**24, "128 MiB": 2**27}
-ROUNDS = 7
-SECONDS_PER_ROUND = 0.025
-
-
-def _timer(ones: Callable[..., object], count: int) -> Callable[[], float]:
-    """A function that times a batch of calls, and returns the seconds for one."""
-    names = {"ones": ones, "count": count, "dtype": np.float32}
-    timer = timeit.Timer("ones(count, dtype)", globals=names)
-    timer.timeit(1)
-    calls = 1
-    while (seconds := timer.timeit(calls)) < SECONDS_PER_ROUND / 10:
-        calls *= 4
-    calls = max(1, round(calls * SECONDS_PER_ROUND / seconds))
-    return lambda: timer.timeit(calls) / calls
+_PROGRAM = "(script.py | -m module) [arguments]"
 
 
 def main() -> None:
-    print(
-        f"fastfill {fastfill.__version__}, NumPy {np.__version__}, "
-        f"kernel {_core.KERNEL}, threads {fastfill.configure().threads}\n"
+    parser = argparse.ArgumentParser(prog="python -m fastfill", description=__doc__)
+    commands = parser.add_subparsers(dest="command")
+    # A `run` with a program never gets here: see _launch.py.
+    run = commands.add_parser(
+        "run", usage=f"%(prog)s {_PROGRAM}", help="run a program as python would, but faster"
     )
-    print(f"{'ones, float32':<14}{'NumPy us':>12}{'fastfill us':>13}{'speed-up':>10}")
-    for label, nbytes in SIZES.items():
-        time_numpy, time_ours = _timer(np.ones, nbytes // 4), _timer(fastfill.ones, nbytes // 4)
-        pairs = [(time_numpy(), time_ours()) for _ in range(ROUNDS)]
-        theirs, ours = (statistics.median(side) * 1e6 for side in zip(*pairs, strict=True))
-        ratio = statistics.median(a / b for a, b in pairs)
-        print(f"{label:<14}{theirs:>12.2f}{ours:>13.2f}{ratio:>9.1f}x", flush=True)
+    compare = commands.add_parser(
+        "compare",
+        usage=f"%(prog)s [--pairs N] {_PROGRAM}",
+        help="time a program several times, without fastfill and with it",
+    )
+    compare.add_argument("--pairs", type=int, default=5, help="of runs; 5 by default")
+    config = commands.add_parser("config", help="print a folder that a build system needs")
+    folders = config.add_mutually_exclusive_group(required=True)
+    for option, folder in _embedding.FOLDERS.items():
+        folders.add_argument(f"--{option}", dest="folder", action="store_const", const=folder)
+
+    # The program's own arguments are not ours to read.
+    words = sys.argv[1:]
+    own = len(words)
+    if words[:1] == ["compare"] and words[1:2] not in (["-h"], ["--help"]):
+        own = (
+            3
+            if words[1:2] == ["--pairs"]
+            else 2
+            if "".join(words[1:2]).startswith("--pairs=")
+            else 1
+        )
+    options = parser.parse_args(words[:own])
+    if options.command == "run":
+        run.error("name a script or a module")
+    elif options.command == "compare":
+        if not words[own:] or options.pairs < 2:
+            compare.error("name a script or a module, and at least 2 pairs")
+        _compare.compare(words[own:], options.pairs)
+    elif options.command == "config":
+        print(os.path.normpath(options.folder))
+    else:
+        _report.report()
 
 
 if __name__ == "__main__":

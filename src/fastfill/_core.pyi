@@ -1,5 +1,5 @@
-from collections.abc import Callable, Sequence
-from typing import Any, Protocol, SupportsIndex, TypeAlias, TypeVar, final, overload
+from collections.abc import Callable, Sequence, Sized
+from typing import Any, Literal, Protocol, SupportsIndex, TypeAlias, TypeVar, final, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,7 @@ class _Layout(Protocol):
 
 _Size: TypeAlias = SupportsIndex | _Tensor
 _Shape: TypeAlias = _Size | Sequence[_Size] | _TensorShape
+_Side: TypeAlias = Literal["pre", "post"]
 # Only numbers keep their dtype: text of every kind becomes an object array.
 _Exact: TypeAlias = np.dtype[_Number] | type[_Number]
 
@@ -55,12 +56,15 @@ def read_align(align: SupportsIndex) -> int: ...
 def default_handler() -> object: ...
 def pool_handler(align: int) -> object: ...
 def set_handler(capsule: object) -> object: ...
+def replace_default(variable: object, old: object, new: object) -> bool: ...
+def set_hooks(wanted: bool) -> int: ...
+def tune_heap(wanted: bool) -> None: ...
 def get_stats() -> dict[str, int]: ...
 def trim() -> int: ...
 def configure(
     threads: int | None, cache_bytes: int | None, poison: bool | None
 ) -> tuple[int, int, bool]: ...
-def fill_into(out: _Out, value: object) -> _Out: ...
+def fill_into(out: _Out, value: object, *, where: object = None) -> _Out: ...
 @overload
 def as_dtype(type_value: _Exact[_Number]) -> np.dtype[_Number]: ...
 @overload
@@ -278,6 +282,22 @@ def ones_like(
     lazy: bool | None = None,
 ) -> Any: ...
 @overload
+def empty_like(
+    input: _DaskArray, dtype: object = None, name: object = None, *, align: SupportsIndex = 64
+) -> Any: ...
+@overload
+def empty_like(
+    input: NDArray[_Number], dtype: None = None, name: object = None, *, align: SupportsIndex = 64
+) -> NDArray[_Number]: ...
+@overload
+def empty_like(
+    input: object, dtype: _Exact[_Number], name: object = None, *, align: SupportsIndex = 64
+) -> NDArray[_Number]: ...
+@overload
+def empty_like(
+    input: object, dtype: object = None, name: object = None, *, align: SupportsIndex = 64
+) -> NDArray[Any]: ...
+@overload
 def fill(
     dims: _Shape,
     value: _Number,
@@ -372,4 +392,123 @@ def constant(
 @overload
 def constant(
     value: object, dtype: object = None, shape: _Shape | None = None, name: object = None
+) -> NDArray[Any]: ...
+@overload
+def one_hot(
+    indices: object,
+    depth: _Size,
+    on_value: None = None,
+    off_value: None = None,
+    axis: SupportsIndex | None = None,
+    dtype: None = None,
+    name: object = None,
+    *,
+    align: SupportsIndex = 64,
+    lazy: bool | None = None,
+) -> NDArray[np.float32]: ...
+@overload
+def one_hot(
+    indices: object,
+    depth: _Size,
+    on_value: object = None,
+    off_value: object = None,
+    axis: SupportsIndex | None = None,
+    *,
+    dtype: _Exact[_Number],
+    name: object = None,
+    align: SupportsIndex = 64,
+    lazy: bool | None = None,
+) -> NDArray[_Number]: ...
+@overload
+def one_hot(
+    indices: object,
+    depth: _Size,
+    on_value: object = None,
+    off_value: object = None,
+    axis: SupportsIndex | None = None,
+    dtype: object = None,
+    name: object = None,
+    *,
+    align: SupportsIndex = 64,
+    lazy: bool | None = None,
+) -> NDArray[Any]: ...
+@overload
+def sequence_mask(
+    lengths: object,
+    maxlen: _Size | None = None,
+    dtype: None = None,
+    name: object = None,
+    *,
+    align: SupportsIndex = 64,
+) -> NDArray[np.bool_]: ...
+@overload
+def sequence_mask(
+    lengths: object,
+    maxlen: _Size | None,
+    dtype: _Exact[_Number],
+    name: object = None,
+    *,
+    align: SupportsIndex = 64,
+) -> NDArray[_Number]: ...
+@overload
+def sequence_mask(
+    lengths: object,
+    maxlen: _Size | None = None,
+    *,
+    dtype: _Exact[_Number],
+    name: object = None,
+    align: SupportsIndex = 64,
+) -> NDArray[_Number]: ...
+@overload
+def sequence_mask(
+    lengths: object,
+    maxlen: _Size | None = None,
+    dtype: object = None,
+    name: object = None,
+    *,
+    align: SupportsIndex = 64,
+) -> NDArray[Any]: ...
+@overload
+def pad_sequences(
+    sequences: Sized,
+    maxlen: SupportsIndex | None = None,
+    dtype: Literal["int32"] = "int32",
+    padding: _Side = "pre",
+    truncating: _Side = "pre",
+    value: object = 0.0,
+    *,
+    align: SupportsIndex = 64,
+) -> NDArray[np.int32]: ...
+@overload
+def pad_sequences(
+    sequences: Sized,
+    maxlen: SupportsIndex | None,
+    dtype: _Exact[_Number],
+    padding: _Side = "pre",
+    truncating: _Side = "pre",
+    value: object = 0.0,
+    *,
+    align: SupportsIndex = 64,
+) -> NDArray[_Number]: ...
+@overload
+def pad_sequences(
+    sequences: Sized,
+    maxlen: SupportsIndex | None = None,
+    *,
+    dtype: _Exact[_Number],
+    padding: _Side = "pre",
+    truncating: _Side = "pre",
+    value: object = 0.0,
+    align: SupportsIndex = 64,
+) -> NDArray[_Number]: ...
+@overload
+def pad_sequences(
+    sequences: Sized,
+    maxlen: SupportsIndex | None = None,
+    dtype: object = "int32",
+    padding: _Side = "pre",
+    truncating: _Side = "pre",
+    value: object = 0.0,
+    *,
+    align: SupportsIndex = 64,
 ) -> NDArray[Any]: ...

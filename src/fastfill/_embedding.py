@@ -4,10 +4,17 @@ import os
 
 _PACKAGE = os.path.dirname(os.path.abspath(__file__))
 
+# What `python -m fastfill config` prints. pkg-config's file lies above the headers that it names.
+FOLDERS = {
+    "includedir": os.path.join(_PACKAGE, "include"),
+    "cmakedir": os.path.join(_PACKAGE, "cmake"),
+    "pkgconfigdir": _PACKAGE,
+}
+
 
 def get_include() -> str:
     """The directory that holds `fastfill.h` and `fastfill_api.h`."""
-    return os.path.join(_PACKAGE, "include")
+    return FOLDERS["includedir"]
 
 
 def get_sources() -> list[str]:

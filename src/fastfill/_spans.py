@@ -99,10 +99,11 @@ def padding_spans(dtype: np.dtype[Any]) -> NDArray[np.intp] | None:
     return _as_table(unused) if unused else None
 
 
-def copy_fields(target: NDArray[Any], source: NDArray[Any]) -> None:
+def copy_fields(target: NDArray[Any], source: NDArray[Any], where: Any) -> None:
     """Copy records of one dtype without their gaps. Unlike spans, this suits references."""
     if target.dtype.names is None or field_spans(target.dtype) is None:
-        np.copyto(target, source)
+        np.copyto(target, source, where=where)
         return
     for name in target.dtype.names:
-        copy_fields(target[name], source[name])
+        subarray_axes = (np.newaxis,) * target.dtype[name].ndim
+        copy_fields(target[name], source[name], np.asarray(where)[(..., *subarray_axes)])

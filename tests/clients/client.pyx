@@ -11,6 +11,17 @@ cdef extern from "fastfill_api.h":
     object zeros_of "FastFill_Zeros"(int ndim, const Py_ssize_t *dims, PyObject *dtype)
 
 
+cdef extern from *:
+    """
+    #if FASTFILL_API_MINOR >= 1
+    #define fill_masked_or_skip(to, count, mask, value) FastFill_FillMasked(to, count, mask, value, 8)
+    #else
+    #define fill_masked_or_skip(to, count, mask, value) -1
+    #endif
+    """
+    int fill_masked_or_skip(double *to, size_t count, const void *mask, double *value)
+
+
 fastfill.import_fastfill()
 
 
@@ -41,6 +52,10 @@ def wrap(size_t nbytes, Py_ssize_t size, dtype):
         block = fastfill.reallocate(fastfill.allocate_zeroed(2, 4096), nbytes)
         fastfill.fill(block, nbytes // 2, &value, 2)
     return fastfill.wrap(block, 1, &size, dtype)
+
+
+def fill_masked(double[::1] values, const unsigned char[::1] mask, double value):
+    return fill_masked_or_skip(&values[0], len(values), &mask[0], &value)
 
 
 def allocate_and_free(size_t size, size_t align):

@@ -40,6 +40,8 @@ cdef extern from "fastfill_api.h":
         lib.fastfill_status (*fill)(void *, size_t, const void *, size_t) noexcept nogil
         lib.fastfill_status (*fill_strided)(void *, int, const ptrdiff_t *, const ptrdiff_t *,
                                             const void *, size_t) noexcept nogil
+        lib.fastfill_status (*fill_masked)(void *, size_t, const void *, const void *,
+                                           size_t) noexcept nogil
 
 
 cdef inline int require(PyObject *argument, const char *name) except -1:
@@ -104,7 +106,7 @@ cdef object api_zeros_like(PyObject *prototype):
 cdef int api_fill_into(PyObject *out, PyObject *value) except -1:
     require(out, "out")
     require(value, "value")
-    return fill_existing(<object>out, <object>value)
+    return fill_existing(<object>out, <object>value, None)
 
 
 cdef object api_wrap(void *block, int ndim, const Py_ssize_t *dims, PyObject *dtype):
@@ -144,4 +146,5 @@ api_table.reallocate = lib.fastfill_reallocate
 api_table.free = lib.fastfill_free
 api_table.fill = lib.fastfill_fill
 api_table.fill_strided = lib.fastfill_fill_strided
+api_table.fill_masked = lib.fastfill_fill_masked
 C_API = PyCapsule_New(&api_table, FASTFILL_API_CAPSULE, NULL)

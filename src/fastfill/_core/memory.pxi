@@ -5,8 +5,10 @@ cimport cython
 cimport libfastfill as lib
 cimport numpy_api as npy
 from cpython.buffer cimport PyBuffer_FillInfo
+from cpython.object cimport PyObject
+from cpython.ref cimport Py_INCREF
 from libc.stdint cimport uintptr_t
-from python_api cimport PyTraceMalloc_Track, PyTraceMalloc_Untrack
+from python_api cimport PyTraceMalloc_Track, PyTraceMalloc_Untrack, find_default
 
 import numpy as np
 
@@ -64,9 +66,9 @@ KERNEL = lib.fastfill_get_settings().kernel.decode()
 
 
 def pool_handler(size_t align):
-    """The handler for `allocator()` to make current."""
+    """The handler for `allocator()` or `install()` to make current."""
     global allocator_was_entered
-    allocator_was_entered = True
+    allocator_was_entered |= align > HALF_LINE
     return <object>handler_for(&POOL_HANDLERS, align)
 
 
@@ -77,6 +79,21 @@ def default_handler():
 def set_handler(capsule):
     """Makes a handler current in this context, and returns the one before."""
     return npy.PyDataMem_SetHandler(capsule)
+
+
+def replace_default(variable, old, new):
+    """Changes the value that a context variable has in every context that has not set it. Python
+    has no function for that, so this returns False if the variable's layout is not as expected."""
+    field = find_default(variable, variable.name, old)
+    if field != NULL:
+        Py_INCREF(new)  # the old one keeps its reference too, as another thread may be reading it
+        field[0] = <PyObject *>new
+    return field != NULL
+
+
+def tune_heap(bint wanted):
+    with nogil:
+        lib.ff_decay_tune_heap(wanted)
 
 
 def get_stats():

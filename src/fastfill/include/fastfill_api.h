@@ -16,7 +16,7 @@
 /* Within a major version the table only grows at its end, and each addition raises the minor
  * version. An extension runs on the same major version with the same or a higher minor one. */
 #define FASTFILL_API_MAJOR 1
-#define FASTFILL_API_MINOR 0
+#define FASTFILL_API_MINOR 1
 #define FASTFILL_API_CAPSULE "fastfill._C_API"
 #define FASTFILL_API_TYPES 24 /* NumPy's built-in type numbers are below this */
 
@@ -44,6 +44,9 @@ typedef struct FastFill_Table {
     fastfill_status (*fill)(void *, size_t, const void *, size_t);
     fastfill_status (*fill_strided)(void *, int, const ptrdiff_t *, const ptrdiff_t *, const void *,
                                     size_t);
+
+    /* Version 1.1 */
+    fastfill_status (*fill_masked)(void *, size_t, const void *, const void *, size_t);
 } FastFill_Table;
 
 /* The linker merges the definitions in an extension's files, and exports none of them. */
@@ -153,6 +156,11 @@ static inline fastfill_status FastFill_FillStrided(void *destination, int ndim,
                                                    const ptrdiff_t *shape, const ptrdiff_t *strides,
                                                    const void *element, size_t element_size) {
     return FastFill_table->fill_strided(destination, ndim, shape, strides, element, element_size);
+}
+
+static inline fastfill_status FastFill_FillMasked(void *destination, size_t count, const void *mask,
+                                                  const void *element, size_t element_size) {
+    return FastFill_table->fill_masked(destination, count, mask, element, element_size);
 }
 
 #ifdef __cplusplus

@@ -1,10 +1,11 @@
 # The one creation routine behind both call styles and the C API.
 # Uses: arrays/dtypes, arrays/filling, arrays/ownership, arrays/records, arrays/request
-# Uses: arrays/scalars, arrays/values
+# Uses: arrays/scalars, arrays/tiling, arrays/values
 
 cimport libfastfill as lib
 cimport numpy as cnp
 from libc.string cimport memcpy
+from numpy cimport npy_intp
 from numpy_api cimport NPY_NEEDS_INIT, PyDataType_FLAGCHK, PyDataType_REFCHK
 from python_api cimport unlikely
 
@@ -34,17 +35,7 @@ cdef inline bint has_same_layout(cnp.ndarray array, source) noexcept:
     )
 
 
-cdef cnp.ndarray create_from_source(Request *request, cnp.dtype dtype, size_t nbytes, source):
-    cdef int axes = source_axes(source, request.ndim, request.dims)
-    cdef cnp.ndarray row, array
-    if (
-        nbytes
-        and (axes == 0 or request.order == C_ORDER)
-        and row_repeats(axes, request.ndim, request.dims, dtype)
-    ):
-        row = cast_source(source, axes, &request.dims[request.ndim - axes], dtype)
-        row_bytes = <size_t>cnp.PyArray_NBYTES(row)
-        return create_repeating(request, dtype, nbytes // row_bytes, row.data, row_bytes)
+cdef cnp.ndarray create_copy(Request *request, cnp.dtype dtype, size_t nbytes, source):
     array = create_to_write(request, dtype)
     if nbytes < RELEASE_GIL_FROM and has_same_layout(array, source):
         memcpy(array.data, (<cnp.ndarray>source).data, nbytes)  # NumPy's copy is slow to start
@@ -52,6 +43,37 @@ cdef cnp.ndarray create_from_source(Request *request, cnp.dtype dtype, size_t nb
         copy_source(array, source)
     clear_padding(array)
     return array
+
+
+cdef bint plan_broadcast(cnp.ndarray source, const Request *request, Tiling *tiling) noexcept:
+    """For a source that broadcasts. False if nothing repeats."""
+    cdef int axis, back
+    cdef size_t repeats = 1
+    tiling.ndim = request.ndim
+    for axis in range(request.ndim):
+        back = request.ndim - axis
+        tiling.shape[axis] = source.shape[source.ndim - back] if back <= source.ndim else 1
+        tiling.times[axis] = request.dims[axis] // tiling.shape[axis]
+        repeats *= tiling.times[axis]
+    return repeats > 1
+
+
+cdef cnp.ndarray create_from_source(Request *request, cnp.dtype dtype, size_t nbytes, source):
+    cdef int axes = source_axes(source, request.ndim, request.dims)
+    cdef cnp.ndarray row
+    cdef Tiling tiling
+    if nbytes and axes > 0 and request.order == C_ORDER and plan_broadcast(source, request, &tiling):
+        row = cast_source(source, request.ndim, <npy_intp *>tiling.shape, dtype)
+        if cnp.PyArray_SIZE(row) != cnp.PyArray_MultiplyList(
+            request.dims + request.ndim - axes, axes
+        ):  # a column, and not whole rows
+            return create_tiled(request, dtype, row.data, &tiling)
+    elif nbytes and axes == 0 and row_repeats(0, request.ndim, request.dims, dtype):
+        row = cast_source(source, 0, NULL, dtype)
+    else:
+        return create_copy(request, dtype, nbytes, source)
+    row_bytes = <size_t>cnp.PyArray_NBYTES(row)
+    return create_repeating(request, dtype, nbytes // row_bytes, row.data, row_bytes)
 
 
 cdef cnp.ndarray create_uncommon(Request *request, cnp.dtype dtype, Contents contents, value):

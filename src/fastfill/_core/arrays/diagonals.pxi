@@ -3,7 +3,6 @@
 
 cimport libfastfill as lib
 cimport numpy as cnp
-from libc.stddef cimport ptrdiff_t
 from numpy cimport npy_intp
 
 

@@ -118,3 +118,8 @@ cdef inline bint is_plain(cnp.dtype dtype) noexcept:
         and dtype.itemsize > 0
         and not npy.PyDataType_REFCHK(dtype)
     )
+
+
+cdef inline bint is_alike(cnp.dtype one, cnp.dtype other) noexcept:
+    """Whether they are the same dtype. Equal ones need not be one object, as after pickling."""
+    return one is other or (one.type_num == other.type_num and cnp.PyArray_EquivTypes(one, other))

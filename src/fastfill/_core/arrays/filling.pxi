@@ -5,7 +5,6 @@
 
 cimport libfastfill as lib
 cimport numpy as cnp
-from libc.stddef cimport ptrdiff_t
 from python_api cimport PyEval_RestoreThread, PyEval_SaveThread, likely
 
 # Shorter fills end sooner than the GIL could change hands.

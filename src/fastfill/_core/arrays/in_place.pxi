@@ -1,12 +1,13 @@
 # Filling memory that already exists, so that an error leaves it unchanged.
-# Uses: arrays/dtypes, arrays/filling, arrays/overlap, arrays/records, arrays/scalars, arrays/values
+# Uses: arrays/dtypes, arrays/filling, arrays/masks, arrays/overlap, arrays/records, arrays/scalars
+# Uses: arrays/values
 
 cimport numpy as cnp
 cimport numpy_api as npy
 from numpy cimport npy_intp
 
 from fastfill._spans import copy_fields, field_spans
-from fastfill._targets import as_records, view_buffer
+from fastfill._targets import as_mask, as_records, cast_selected, view_buffer
 
 
 cdef bint ends_contiguous(cnp.ndarray array, int axes) noexcept:
@@ -54,36 +55,58 @@ cdef int fill_from_source(cnp.ndarray target, source) except -1:
     source = source.reshape(source.shape[max(source.ndim - target.ndim, 0):])
     if is_plain(dtype):
         return copy_spans(target, source, spans)
-    copy_fields(target, source)
+    copy_fields(target, source, True)
     return 0
 
 
-cdef inline bint fill_with_scalar(cnp.ndarray target, value) except -1:
+cdef int fill_selected(cnp.ndarray target, source, cnp.ndarray mask) except -1:
+    """As `fill_from_source`, where the mask is true."""
+    cdef cnp.dtype dtype = target.descr
+    mask = as_mask(mask, target)
+    if source_axes(source, target.ndim, target.shape) == 0 and cnp.PyArray_SIZE(target):
+        source = cast_source(source, 0, NULL, dtype)
+    else:
+        source = cast_selected(source, target, mask)
+    if is_plain(dtype) and not (cnp.PyDataType_HASFIELDS(dtype) and field_spans(dtype) is not None):
+        return copy_where(target, mask, source)
+    copy_fields(target, source, mask)
+    return 0
+
+
+cdef inline bint fill_with_scalar(cnp.ndarray target, value, mask) except -1:
     """False, with nothing written, if the value is one for NumPy to cast."""
     cdef Element element
     cdef cnp.dtype dtype = target.descr
-    return (
-        encode_scalar(value, dtype, &element)
-        and target.descr is dtype  # encoding may have let another thread run
-        and fill_elements(target, target.ndim, element.bytes, dtype.itemsize)
+    if not encode_scalar(value, dtype, &element):
+        return False
+    if mask is not None:
+        return fill_where(target, <cnp.ndarray>mask, element.bytes, dtype)
+    # Encoding may have let another thread run.
+    return target.descr is dtype and fill_elements(
+        target, target.ndim, element.bytes, dtype.itemsize
     )
 
 
-cdef int fill_existing(out, value) except -1:
+cdef int fill_existing(out, value, mask) except -1:
     # Only an ndarray will do: on a duck array such as Dask's, `copyto` may fill a temporary.
     if not cnp.PyArray_Check(out):
         out = view_buffer(out, value)
     npy.PyArray_FailUnlessWriteable(<cnp.ndarray>out, b"assignment destination")
+    if mask is not None and not (is_mask(mask) and cnp.PyArray_SAMESHAPE(out, mask)):
+        mask = as_mask(mask, out)
     if overrides_numpy(out) or overrides_numpy(value):
+        options = {} if mask is None else {"where": as_mask(mask, out)}
         trial = out.copy()  # of the same class, on which the meaning of the call may depend
-        numpy_copyto(trial, value, casting="unsafe")
+        numpy_copyto(trial, value, casting="unsafe", **options)
         if overrides_numpy(out):
-            numpy_copyto(out, value, casting="unsafe")
+            numpy_copyto(out, value, casting="unsafe", **options)
             return 0
         value = trial
-    elif fill_with_scalar(<cnp.ndarray>out, value):
+    elif fill_with_scalar(<cnp.ndarray>out, value, mask):
         return 0
     target = npy.plain_view(out)
     if cnp.PyDataType_HASFIELDS(target.descr) and isinstance(value, (list, tuple)):
         value = as_records(value, target.descr)
+    if mask is not None:
+        return fill_selected(target, as_source(value), mask)
     return fill_from_source(target, as_source(value))

@@ -24,7 +24,8 @@ cdef int walk(tuple arrays, tuple dtypes, InnerLoop loop, const void *context) e
     for index in range(len(arrays)):
         operands[index] = PyTuple_GET_ITEM(arrays, index)
         expected[index] = PyTuple_GET_ITEM(dtypes, index)
-        flags[index] = npy.NPY_ITER_READONLY if index else npy.NPY_ITER_WRITEONLY
+        flags[index] = npy.NPY_ITER_READONLY
+    flags[0] = npy.NPY_ITER_WRITEONLY | npy.NPY_ITER_NO_BROADCAST
     cdef npy.Iterator *iterator = npy.NpyIter_MultiNew(
         <int>len(arrays), <void *>operands,
         npy.NPY_ITER_EXTERNAL_LOOP | npy.NPY_ITER_ZEROSIZE_OK, cnp.NPY_KEEPORDER,

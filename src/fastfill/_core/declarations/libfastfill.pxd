@@ -38,6 +38,8 @@ cdef extern from "fastfill.h" nogil:
     fastfill_status fastfill_fill_strided(void *destination, int ndim, const ptrdiff_t *shape,
                                           const ptrdiff_t *strides, const void *element,
                                           size_t element_size)
+    fastfill_status fastfill_fill_masked(void *destination, size_t count, const void *mask,
+                                         const void *element, size_t element_size)
     fastfill_stats fastfill_get_stats()
     size_t fastfill_trim()
     fastfill_settings fastfill_get_settings()
@@ -51,4 +53,5 @@ cdef extern from "../binding.h" nogil:
     void *ff_allocate(size_t count, const void *element, size_t element_size, size_t align,
                       fastfill_paging paging)
     void ff_set_huge_zeros(bint wanted)
+    void ff_decay_tune_heap(bint wanted)
     void ff_decay_advance(unsigned int milliseconds)

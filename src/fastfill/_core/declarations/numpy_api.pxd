@@ -53,6 +53,9 @@ cdef extern from "numpy/arrayobject.h":
     int PyArray_OrderConverter(object order, cnp.NPY_ORDER *result) except 0
     int PyArray_FailUnlessWriteable(cnp.ndarray array, const char *name) except -1
     int PyArray_CopyInto(cnp.ndarray destination, cnp.ndarray source) except -1
+    cnp.dtype PyArray_PromoteTypes(cnp.dtype one, cnp.dtype other)
+    bint PyArray_CanCastTypeTo(cnp.dtype one, cnp.dtype other, cnp.NPY_CASTING casting)
+    PyObject *PyDataType_METADATA(cnp.dtype dtype)
     void PyDimMem_FREE(void *dims)
 
     ctypedef struct Iterator "NpyIter":
@@ -60,7 +63,10 @@ cdef extern from "numpy/arrayobject.h":
     enum:
         NPY_ITER_EXTERNAL_LOOP
         NPY_ITER_ZEROSIZE_OK
+        NPY_ITER_MULTI_INDEX
+        NPY_ITER_DONT_NEGATE_STRIDES
         NPY_ITER_READONLY
+        NPY_ITER_NO_BROADCAST
         NPY_ITER_WRITEONLY
 
     Iterator *NpyIter_MultiNew(int count, void *operands, unsigned int flags, cnp.NPY_ORDER order,
@@ -70,6 +76,9 @@ cdef extern from "numpy/arrayobject.h":
     npy_intp *NpyIter_GetInnerStrideArray(Iterator *iterator)
     npy_intp *NpyIter_GetInnerLoopSizePtr(Iterator *iterator)
     npy_intp NpyIter_GetIterSize(Iterator *iterator)
+    int NpyIter_GetNDim(Iterator *iterator)
+    int NpyIter_GetShape(Iterator *iterator, npy_intp *shape)
+    int NpyIter_CreateCompatibleStrides(Iterator *iterator, npy_intp itemsize, npy_intp *strides)
     int NpyIter_Deallocate(Iterator *iterator) except 0
 
 
@@ -79,10 +88,12 @@ cdef extern from *:
     #define is_integer(value) \\
         (PyLong_CheckExact(value) || (PyArray_IsScalar(value, Integer) && PyIndex_Check(value)))
     #define is_numpy_scalar(value) PyArray_IsScalar(value, Generic)
+    #define is_signed_scalar(value) PyArray_IsScalar(value, SignedInteger)
     #define plain_view(array) PyArray_View((PyArrayObject *)(array), NULL, &PyArray_Type)
     """
     bint is_integer(object value)
     bint is_numpy_scalar(object value)
+    bint is_signed_scalar(object value)
     cnp.ndarray plain_view(object array)
 
     # Takes over a new reference, or raises the pending exception for NULL.

@@ -37,12 +37,43 @@ cdef extern from "Python.h":
         type->tp_call = PyVectorcall_Call;
         type->tp_flags |= Py_TPFLAGS_HAVE_VECTORCALL;
     }
+
+    /* The pointer through which Python calls an object, or NULL if it has none. */
+    static inline vectorcallfunc find_entry(PyObject *callable) {
+        return PyVectorcall_Function(callable);
+    }
+
+    static inline void set_entry(PyObject *callable, vectorcallfunc entry) {
+    #if PY_VERSION_HEX >= 0x030C0000
+        if (PyFunction_Check(callable)) { /* this also undoes calls that were specialised */
+            PyFunction_SetVectorcall((PyFunctionObject *)callable, entry);
+            return;
+        }
+    #endif
+        *(vectorcallfunc *)((char *)callable + Py_TYPE(callable)->tp_vectorcall_offset) = entry;
+    }
+
+    static inline int is_traced(void) {
+        PyThreadState *thread = PyThreadState_Get();
+        return thread->c_tracefunc || thread->c_profilefunc;
+    }
+
+    /* The field that holds a context variable's default, if that is where it has always been. */
+    static inline PyObject **find_default(PyObject *variable, PyObject *name, PyObject *value) {
+        struct start { PyObject_HEAD PyObject *name, *value; } *fields = (struct start *)variable;
+        return Py_TYPE(variable)->tp_basicsize >= (Py_ssize_t)sizeof *fields &&
+            fields->name == name && fields->value == value ? &fields->value : NULL;
+    }
     """
     ctypedef PyObject *(*vectorcallfunc)(PyObject *, PyObject *const *, size_t, PyObject *)
 
     long long read_long_long(PyObject *value, int *overflow) except? -1
     PyObject *call_builtin(PyObject *builtin, PyObject *const *values, size_t count,
                            PyObject *keywords)
+    vectorcallfunc find_entry(object callable)
+    void set_entry(object callable, vectorcallfunc entry)
+    bint is_traced()
+    PyObject **find_default(object variable, object name, object value)
     void enable_vectorcall(object instance, void *field)
     PyObject *PyObject_Vectorcall(PyObject *function, PyObject *const *values, size_t count,
                                   PyObject *keywords)

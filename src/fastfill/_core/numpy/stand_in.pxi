@@ -2,16 +2,17 @@
 #
 # A stand-in first calls its fast path: a `def` with NumPy's parameters. That may decline the call
 # by returning NotImplemented, or by raising before it has changed anything. NumPy's function then
-# gets the arguments exactly as they came, and so reports any error in its own words.
+# gets the arguments exactly as they came, and so reports any error in its own words. Where NumPy
+# would crash, the fast path returns a ValueError, which is then raised.
 
 cimport cython
-from cpython.exc cimport PyErr_Clear
+from cpython.exc cimport PyErr_Clear, PyErr_SetObject
 from cpython.object cimport Py_TYPE, PyObject
-from cpython.ref cimport Py_XDECREF
+from cpython.ref cimport Py_CLEAR, Py_XDECREF
 from cpython.type cimport PyType_Modified
 from python_api cimport (
     PyExc_Exception, PyObject_Vectorcall, call_builtin, enable_vectorcall, error_matches, likely,
-    vectorcallfunc,
+    unlikely, vectorcallfunc,
 )
 
 from types import MethodType
@@ -22,10 +23,15 @@ from fastfill._tools import traced_call
 
 STAND_INS = {}
 
+# Whether `install()` has put the fast paths behind NumPy's own functions. A warning must then come
+# from NumPy's own line, as it did before, so a fast path declines whatever might warn.
+cdef bint is_installed = False
+
 
 @cython.final
 cdef class StandIn:
     cdef vectorcallfunc entry
+    cdef vectorcallfunc numpys_entry  # saved by `install()`, which replaces it
     cdef readonly object fast_path
     cdef object original
     cdef dict __dict__
@@ -61,6 +67,9 @@ cdef inline bint try_fast_path(PyObject *stand_in, PyObject *const *values, size
     """False if the call was declined."""
     result[0] = call_builtin(<PyObject *>(<StandIn>stand_in).fast_path, values, count, keywords)
     if likely(result[0] != NULL and result[0] != <PyObject *>NotImplemented):
+        if unlikely(<PyObject *>result[0].ob_type == <PyObject *>ValueError):
+            PyErr_SetObject(ValueError, <object>result[0])
+            Py_CLEAR(result[0])
         return True
     if result[0] == NULL and not error_matches(PyExc_Exception):
         return True  # such as KeyboardInterrupt

@@ -120,6 +120,16 @@ def ones_like(input=MISSING, dtype=None, name=None, layout=None, *, align=64, la
     return create_like(ONES, input, dtype, layout, align, lazy)
 
 
+def empty_like(input=MISSING, dtype=None, name=None, *, align=64):
+    """empty_like(input, dtype=None, name=None, *, align=64)\n--\n
+    An array with unspecified contents, and the shape and dtype of another.
+
+    >>> ff.empty_like([[1, 2, 3]]).shape
+    (1, 3)
+    """
+    return create_like(EMPTY, input, dtype, None, align, None)
+
+
 cdef cnp.ndarray as_one_value(value, cnp.dtype dtype):
     if value is MISSING:
         _tensors.require(value, "value")
@@ -189,12 +199,13 @@ def eye(num_rows=MISSING, num_columns=None, batch_shape=None, dtype=None, name=N
     return array
 
 
-def fill_into(out, value):
-    """fill_into(out, value)\n--\n
+def fill_into(out, value, *, where=None):
+    """fill_into(out, value, *, where=None)\n--\n
     Fill existing memory, as ``numpy.copyto(out, value, casting="unsafe")`` does. Returns `out`.
 
     `out` is any writable ndarray view or buffer. No byte outside its elements is written, and
     in a record only the fields are. The value is cast first, so an error leaves `out` unchanged.
+    With `where`, a boolean mask that broadcasts to `out`, only the selected elements are written.
 
     >>> image = np.zeros((2, 4), np.uint8)
     >>> _ = ff.fill_into(image[:, ::2], 9)
@@ -204,5 +215,5 @@ def fill_into(out, value):
     >>> ff.fill_into(bytearray(3), 65)
     bytearray(b'AAA')
     """
-    fill_existing(out, value)
+    fill_existing(out, value, where)
     return out

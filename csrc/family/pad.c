@@ -1,0 +1,83 @@
+#include "parts.h"
+
+/* A slab of an axis is the part of the destination at one index on it. */
+typedef struct plan {
+    const ff_padded_axis *axes;
+    int last; /* later axes have no margins and no gaps, so its slabs are copied whole */
+    ff_margins margins;
+    size_t size;
+    size_t slab_bytes[FASTFILL_MAX_DIMS];
+} plan;
+
+typedef struct job {
+    const plan *shape;
+    int axis;
+    char *to; /* the start of the margin before the axis */
+    const char *from;
+} job;
+
+static void write_margins(const plan *shape, int axis, char *to);
+
+/* `count` slabs of an axis that hold one value, apart from the margins of later axes. */
+static void fill_slabs(const plan *shape, int axis, char *to, size_t count, const char *value) {
+    size_t slab = shape->slab_bytes[axis];
+    if (!count) return;
+    if (axis == shape->last) {
+        ff_copy_often(to, value, shape->size,
+                      slab == shape->size ? count : count * slab / shape->size);
+        return;
+    }
+    const ff_padded_axis *inner = &shape->axes[axis + 1];
+    fill_slabs(shape, axis + 1, to + inner->before * shape->slab_bytes[axis + 1], inner->length,
+               value);
+    write_margins(shape, axis + 1, to);
+    ff_copy_often(to + slab, to, slab, count - 1);
+}
+
+static void write_margins(const plan *shape, int axis, char *to) {
+    const ff_padded_axis *own = &shape->axes[axis];
+    size_t slab = shape->slab_bytes[axis];
+    char *inside = to + own->before * slab, *after = inside + own->length * slab;
+    if (shape->margins == FF_CONSTANT_MARGINS) {
+        fill_slabs(shape, axis, to, own->before, own->values[0]);
+        fill_slabs(shape, axis, after, own->after, own->values[1]);
+    } else if (shape->margins == FF_EDGE_MARGINS) {
+        ff_copy_often(to, inside, slab, own->before);
+        ff_copy_often(after, after - slab, slab, own->after);
+    }
+}
+
+/* Writes the slabs that come from the source's indices `first` to `end`. */
+static void copy_slabs(const void *context, size_t first, size_t end) {
+    const job *outer = context;
+    const ff_padded_axis *own = &outer->shape->axes[outer->axis];
+    size_t slab = outer->shape->slab_bytes[outer->axis];
+    job inner = {outer->shape, outer->axis + 1, outer->to + (own->before + first) * slab,
+                 outer->from + (ptrdiff_t)first * own->stride};
+    if (outer->axis == outer->shape->last) {
+        ff_copy_spaced(inner.to, (ptrdiff_t)slab, inner.from, own->stride, end - first, slab);
+        return;
+    }
+    for (; first < end; first++, inner.to += slab, inner.from += own->stride) {
+        copy_slabs(&inner, 0, own[1].length);
+        write_margins(inner.shape, inner.axis, inner.to);
+    }
+}
+
+void ff_pad(char *to, const char *from, int ndim, const ff_padded_axis *axes, ff_margins margins,
+            size_t size) {
+    plan shape;
+    shape.axes = axes, shape.last = ndim - 1, shape.margins = margins, shape.size = size;
+    size_t bytes = size;
+    for (int axis = ndim - 1; axis >= 0; axis--) {
+        const ff_padded_axis *own = &axes[axis];
+        if (axis && axis == shape.last && !own->before && !own->after &&
+            (own->stride == (ptrdiff_t)bytes || own->length == 1))
+            shape.last--;
+        shape.slab_bytes[axis] = bytes;
+        bytes *= own->before + own->length + own->after;
+    }
+    job whole = {&shape, 0, to, from};
+    ff_share_items(copy_slabs, &whole, axes->length, 2 * axes->length * shape.slab_bytes[0]);
+    write_margins(&shape, 0, to);
+}
