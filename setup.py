@@ -14,6 +14,12 @@ CORE = Path("csrc")
 HEADER = CORE / "include" / "fastfill.h"
 API = Path("src/fastfill/include")
 BINDING = Path("src/fastfill/_core")
+VERSION = re.findall(r'#define FASTFILL_VERSION "(.+)"', HEADER.read_text())[0]
+PKG_CONFIG = f"""Name: fastfill
+Description: Headers for Python extensions that create and fill arrays with fastfill
+Version: {VERSION}
+Cflags: -I${{pcfiledir}}/include
+"""
 # The C that Cython writes compiles only against the NumPy whose declarations it read.
 GENERATED = f"build/cython-numpy-{numpy.__version__}"
 
@@ -44,6 +50,7 @@ class BuildWithCore(build_py):
             target = package / "include" / source.name if source == HEADER else package / source
             self.mkpath(str(target.parent))
             self.copy_file(str(source), str(target))
+        (package / "fastfill.pc").write_text(PKG_CONFIG)
 
 
 extension = Extension(
@@ -58,7 +65,7 @@ extension = Extension(
 )
 
 setup(
-    version=re.findall(r'#define FASTFILL_VERSION "(.+)"', HEADER.read_text())[0],
+    version=VERSION,
     ext_modules=cythonize(
         [extension], include_path=[str(BINDING / "declarations")], build_dir=GENERATED
     ),

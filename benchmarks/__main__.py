@@ -3,6 +3,7 @@
 import argparse
 import os
 import random
+import re
 import shutil
 import sys
 import tempfile
@@ -67,9 +68,9 @@ def run_case(bench: Bench, report: Report, case: cases.Case) -> None:
         Rival(case.interface, case.statement, case.setup, case.nbytes),
     ]
     if case.row == "batches" and find_spec("tensorflow"):
-        rivals.append(Rival("tensorflow", case.statement, f"{case.setup}; as_tensors(globals())"))
+        rivals.append(Rival("tensorflow", case.statement, f"{case.setup}\nas_tensors(globals())"))
     if case.torch and find_spec("torch"):
-        rivals.append(Rival("torch", case.torch, f"{case.setup}; as_tensors(globals())"))
+        rivals.append(Rival("torch", case.torch, f"{case.setup}\nas_tensors(globals())"))
     theirs, ours, *others = bench.compare(rivals, case.way, pause=0.01 * (len(rivals) - 2))
     fastest = min([theirs, *others], key=lambda peer: peer["wall"])
     if case.row in family.ROWS_OF_THE_MEAN:
@@ -173,7 +174,9 @@ def main() -> None:
     sections = [*case_table(0), "limit", "memory", "whole", "programs", "dask", "peers"]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"default: all of {', '.join(sections)}")
-    parser.add_argument("--match", default="", help="only the cases or programs that contain this")
+    parser.add_argument(
+        "--match", default="", help="only the cases or programs that match this pattern"
+    )
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
     parser.add_argument(
         "--plots", type=Path, help="the folder for the plots of `peers` and `whole`"
@@ -193,7 +196,7 @@ def main() -> None:
             print(f"\n[{number}/{len(chosen)}] {section}", flush=True)
             with closing(Bench()) as bench:
                 for case in table.get(section, ()):
-                    if options.match in repr(case):
+                    if re.search(options.match, repr(case)):
                         run_case(bench, report, case)
                 if section not in table:
                     run_section(section, bench, report, options)

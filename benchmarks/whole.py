@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -72,7 +73,7 @@ def run(report: Report, match: str, rounds: int, plots: Path | None) -> None:
         for name, (_, imports) in workloads.WORKLOADS.items():
             if absent := [module for module in imports if not find_spec(module.partition(".")[0])]:
                 print(f"{name} needs {absent[0]}: skipped")
-            elif match in name:
+            elif re.search(match, name):
                 results = compare(name, all_ways, rounds)
                 stock, ours = results[STOCK], results[OURS]
                 for way in speeds:

@@ -221,7 +221,9 @@ def scipy_sparse():
     for _ in range(4):
         laplacian = (sparse.kronsum(line, line) + sparse.diags_array(rng.random(n * n))).tocsr()
         solution, _ = linalg.cg(laplacian, rng.random(n * n), rtol=1e-6)
-        edges = sparse.coo_array((np.ones(400_000), rng.integers(0, 100_000, (2, 400_000)))).tocsr()
+        edges = sparse.coo_array(
+            (np.ones(400_000), rng.integers(0, 100_000, (2, 400_000))), (100_000,) * 2
+        ).tocsr()
         paths = edges @ edges.T
         c = crc(c, solution.round(4), paths.sum(axis=1), csgraph.connected_components(edges)[1])
     return c

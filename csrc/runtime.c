@@ -137,6 +137,7 @@ void fastfill_set_cache_bytes(size_t cache_bytes) {
     ff_ledger.default_limit = 0;
     bool is_lower = atomic_exchange(&ff_ledger.limit, cache_bytes) > cache_bytes;
     ff_ledger_unlock();
+    if (!cache_bytes) ff_decay_tune_heap(false);
     if (is_lower) trim();
     ff_os_unlock(&control);
 }

@@ -1,6 +1,8 @@
 import pytest
 import strategies
+from emulators import CANNOT_RUN
 from hypothesis import HealthCheck, settings
+from support import EMULATOR
 
 import fastfill as ff
 from fastfill import _core
@@ -13,9 +15,17 @@ settings.register_profile(
     max_examples=150,
     suppress_health_check=list(HealthCheck),
 )
+settings.register_profile("emulated", settings.get_profile("seeded"), max_examples=40)
 settings.register_profile("ci", settings.get_profile("seeded"), max_examples=800)
 settings.register_profile("long", settings.get_profile("seeded"), max_examples=20_000)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for name, reason in CANNOT_RUN.get(EMULATOR, {}).items():
+            if name in item.nodeid:
+                item.add_marker(pytest.mark.skip(reason=f"{name} under {EMULATOR}: {reason}"))
 
 
 @pytest.fixture(autouse=True)

@@ -11,6 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 KIB, MIB, GIB = 2**10, 2**20, 2**30
 IS_LINUX = sys.platform == "linux"
+EMULATOR = os.environ.get("EMULATOR")
 IS_SANITIZED = "libasan" in os.environ.get("LD_PRELOAD", "")
 
 PRELUDE = "import os, sys, time, threading, numpy as np, fastfill as ff\nfrom support import *\n"
@@ -69,7 +70,7 @@ def page_faults():
 
 
 def thread_count():
-    return process_status("Threads")
+    return process_status("Threads") - (EMULATOR == "qemu")  # which has one of its own
 
 
 def eventually(condition, seconds=5):

@@ -2,6 +2,7 @@ import asyncio
 import inspect
 import io
 import pickle
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -169,3 +170,31 @@ def test_decorated_functions_of_main_run_in_other_processes():
         subprocess.run([sys.executable, "-c", worker], input=sent, check=True)
         """
     )
+
+
+def test_a_generator_does_not_keep_its_last_array():
+    @ff.allocator()
+    def batches():
+        while True:
+            yield np.ones(3)
+
+    generator = batches()
+    reference = weakref.ref(next(generator))
+    assert reference() is None
+
+
+def test_an_unfinished_async_generator_is_closed_once(caplog):
+    @ff.allocator()
+    async def steps():
+        try:
+            yield
+        finally:
+            await asyncio.sleep(0)
+            closed.append(get_handler_name())
+
+    async def main():
+        await anext(unfinished)
+
+    closed, unfinished = [], steps()
+    asyncio.run(main())
+    assert closed == [POOL] and not caplog.records

@@ -1,5 +1,6 @@
 """Other projects, built against the installed package."""
 
+import os
 import re
 import shutil
 import sys
@@ -7,21 +8,49 @@ import sysconfig
 from pathlib import Path
 
 import pytest
-from support import IS_LINUX, ROOT, run, run_python
+from support import IS_LINUX, ROOT, needs, run, run_python
 
 import fastfill as ff
 
+TOOLS = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
 CLIENTS = ROOT / "tests" / "clients"
 linux_only = pytest.mark.skipif(not IS_LINUX, reason="uses GNU tools")
 
 
-@pytest.mark.parametrize("example", ["c", "cpp", "cython"])
-def test_example(example, tmp_path):
+def config(option):
+    return run([sys.executable, "-m", "fastfill", "config", f"--{option}"]).stdout.strip()
+
+
+def test_config_names_the_folders():
+    assert config("includedir") == ff.get_include()
+    assert Path(config("cmakedir"), "fastfill-config.cmake").exists()
+    assert ff.__version__ in Path(config("pkgconfigdir"), "fastfill.pc").read_text()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("example", "builders"),
+    [("c", ["mesonpy"]), ("cpp", ["scikit_build_core", "nanobind"]), ("cython", [])],
+)
+def test_example(example, builders, tmp_path):
+    needs(*builders)
     project = shutil.copytree(ROOT / "docs" / "examples" / example, tmp_path / "project")
     run([sys.executable, "-m", "pip", "install", "--no-build-isolation", "--no-deps", "--no-index",
-         "--target", tmp_path / "installed", project])  # fmt: skip
+         "--target", tmp_path / "installed", project],
+        PATH=TOOLS, PKG_CONFIG_PATH=config("pkgconfigdir"))  # fmt: skip
     demo = f"sys.path.insert(0, {str(tmp_path / 'installed')!r})\n"
-    assert run_python(demo + (project / "demo.py").read_text()).stdout
+    assert "times as fast" in run_python(demo + (project / "demo.py").read_text()).stdout
+
+
+@pytest.mark.slow
+@linux_only
+def test_example_without_python(tmp_path):
+    needs("cmake")
+    project = shutil.copytree(ROOT / "docs" / "examples" / "standalone", tmp_path / "project")
+    run(["cmake", "-S", project, "-B", tmp_path / "build", "-DCMAKE_BUILD_TYPE=Release",
+         f"-Dfastfill_DIR={config('cmakedir')}"], PATH=TOOLS)  # fmt: skip
+    run(["cmake", "--build", tmp_path / "build"], PATH=TOOLS)
+    assert "times as fast" in run([tmp_path / "build" / "frames"]).stdout
 
 
 def build_client(directory, include):
@@ -63,6 +92,10 @@ def test_client(include, tmp_path):
         line, plane, box = client.fill_views()
         assert line.tolist() == [0, 3, 0, 3] and plane.tolist() == [[0, 0.5]] * 2
         assert box.sum(axis=(1, 2)).tolist() == [0, 8j]
+        views = [np.zeros((2,) * rank, dtype, order) for rank, dtype, order in
+                 zip([1, 2, 2, 3, 3], "hdqfi", "CCFCF")]
+        client.fill_contiguous(*views)
+        assert all((view == value).all() for value, view in enumerate(views, 1))
         for direct in (False, True):
             ff._core.allow_direct_adoption(direct)
             wrapped = client.wrap(9000, 4500, "i2")
@@ -86,6 +119,7 @@ def test_client(include, tmp_path):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("part", "version"), [("MAJOR", r"9\.\d+"), ("MINOR", r"1\.9")])
 def test_version_mismatch_names_both_versions(part, version, tmp_path):
     header = Path(shutil.copytree(ff.get_include(), tmp_path / "include"), "fastfill_api.h")

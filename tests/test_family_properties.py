@@ -299,3 +299,9 @@ def test_sizes_that_overflow_get_numpys_error(call):
 def test_repeats_that_overflow_are_refused_where_numpy_may_crash(repeats):
     with pytest.raises(ValueError, match="too large"):
         fnp.repeat(np.ones(4), repeats)
+
+
+def test_equivalent_units_of_time_are_promoted_as_in_numpy():
+    for units in itertools.permutations(["m8[s]", "m8[1000ms]"]):
+        arrays = [np.ones(2, unit) for unit in units]
+        assert fnp.stack(arrays).dtype.str == np.stack(arrays).dtype.str

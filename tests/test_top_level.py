@@ -373,3 +373,7 @@ def test_bad_batches_are_refused_without_a_leak(call, error, message):
         call()
     gc.collect(1)
     assert tf.stats().live_bytes == live
+
+
+def test_huge_unsigned_lengths_do_not_wrap():
+    assert tf.sequence_mask(np.array([2**63], "u8"), 3).all()

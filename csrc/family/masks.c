@@ -27,6 +27,15 @@ static ff_choice choice(const job *work, int array, size_t index) {
     return made;
 }
 
+/* For a mask that is the same all along the run, as when it is broadcast. */
+static void copy_whole(const job *work, int source, size_t count) {
+    if (!work->steps[source] && is_adjacent(work, TO))
+        ff_copy_often(work->data[TO], work->data[source], work->size, count);
+    else
+        ff_copy_spaced(work->data[TO], work->steps[TO], work->data[source], work->steps[source],
+                       count, work->size);
+}
+
 static void fill_adjacent(const void *context, size_t first, size_t end) {
     const job *work = context;
     uint64_t word = choice(work, FIRST_SOURCE, 0).word;
@@ -54,7 +63,10 @@ static void copy_spaced(const void *context, size_t first, size_t end) {
 
 void ff_copy_where(char *const *data, const ptrdiff_t *steps, size_t count, size_t size) {
     job work = {data, steps, size};
-    if (!steps[MASK] && !*data[MASK]) return;
+    if (!steps[MASK]) {
+        if (*data[MASK]) copy_whole(&work, FIRST_SOURCE, count);
+        return;
+    }
     bool may_overlap_itself = steps[TO] < (ptrdiff_t)size && -steps[TO] < (ptrdiff_t)size;
     ff_share_items(suits_kernel(&work) && !steps[FIRST_SOURCE] ? fill_adjacent : copy_spaced, &work,
                    count, may_overlap_itself ? 0 : count * (size + 1));
@@ -89,6 +101,10 @@ static void select_spaced(const void *context, size_t first, size_t end) {
 
 void ff_select(char *const *data, const ptrdiff_t *steps, size_t count, size_t size) {
     job work = {data, steps, size};
+    if (!steps[MASK]) {
+        copy_whole(&work, *data[MASK] ? FIRST_SOURCE : SECOND_SOURCE, count);
+        return;
+    }
     bool is_simple = suits_kernel(&work);
     for (int source = FIRST_SOURCE; source <= SECOND_SOURCE; source++)
         is_simple &= !steps[source] || is_adjacent(&work, source);

@@ -16,7 +16,7 @@ typedef struct job {
     const char *from;
 } job;
 
-static void write_margins(const plan *shape, int axis, char *to);
+static inline void write_margins(const plan *shape, int axis, char *to);
 
 /* `count` slabs of an axis that hold one value, apart from the margins of later axes. */
 static void fill_slabs(const plan *shape, int axis, char *to, size_t count, const char *value) {
@@ -34,11 +34,14 @@ static void fill_slabs(const plan *shape, int axis, char *to, size_t count, cons
     ff_copy_often(to + slab, to, slab, count - 1);
 }
 
-static void write_margins(const plan *shape, int axis, char *to) {
+static inline void write_margins(const plan *shape, int axis, char *to) {
     const ff_padded_axis *own = &shape->axes[axis];
     size_t slab = shape->slab_bytes[axis];
     char *inside = to + own->before * slab, *after = inside + own->length * slab;
-    if (shape->margins == FF_CONSTANT_MARGINS) {
+    if (shape->margins == FF_CONSTANT_MARGINS && slab == shape->size && axis == shape->last) {
+        ff_copy_often(to, own->values[0], slab, own->before); /* the commonest case, in line */
+        ff_copy_often(after, own->values[1], slab, own->after);
+    } else if (shape->margins == FF_CONSTANT_MARGINS) {
         fill_slabs(shape, axis, to, own->before, own->values[0]);
         fill_slabs(shape, axis, after, own->after, own->values[1]);
     } else if (shape->margins == FF_EDGE_MARGINS) {
@@ -59,7 +62,11 @@ static void copy_slabs(const void *context, size_t first, size_t end) {
         return;
     }
     for (; first < end; first++, inner.to += slab, inner.from += own->stride) {
-        copy_slabs(&inner, 0, own[1].length);
+        size_t item = inner.shape->slab_bytes[inner.axis];
+        if (inner.axis == inner.shape->last && own[1].stride == (ptrdiff_t)item)
+            ff_copy(inner.to + own[1].before * item, inner.from, own[1].length * item);
+        else
+            copy_slabs(&inner, 0, own[1].length);
         write_margins(inner.shape, inner.axis, inner.to);
     }
 }

@@ -8,7 +8,9 @@
 static inline bool ff_fits_word(size_t size) { return size <= 8 && !(size & (size - 1)); }
 
 static inline void ff_copy(char *to, const char *from, size_t size) {
-    if (size <= FF_LINE)
+    if (size == sizeof(uint64_t))
+        memcpy(to, from, sizeof(uint64_t));
+    else if (size <= FF_LINE)
         ff_copy_short(to, (const unsigned char *)from, size);
     else
         memcpy(to, from, size);

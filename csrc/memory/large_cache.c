@@ -2,11 +2,12 @@
 
 #include "ledger.h"
 
-/* When new pages must be mapped, as many cached ones are evicted, so that the process does not
- * grow while it holds free memory. But a cache of at most this size is left alone, so that a few
- * small leftovers do not make a steady loop map pages for ever. The cache therefore adds about this
- * much to the highest total of the live blocks. */
+/* When new pages must be mapped, as many cached ones are evicted, so that the process does not grow
+ * while it holds free memory. But a small cache is left alone, or leftovers that fit no request
+ * would make a steady loop map pages for ever. Small means at most the first constant, plus one
+ * part in the second of the live bytes. That is all that the cache adds to the process's peak. */
 #define SPARED_BYTES (16 * FF_MIB)
+#define SPARED_SHARES 16
 
 typedef struct entry {
     ff_range pages;
@@ -122,7 +123,9 @@ ff_range ff_large_cache_extend(size_t length, size_t *added) {
 
 void ff_large_cache_make_way(size_t length, ff_evicted *evicted) {
     cache.reviewed = 0;
-    for (size_t freed = 0; freed < length && cache.bytes > SPARED_BYTES;)
+    size_t spared =
+        SPARED_BYTES + (ff_ledger.live > 0 ? (size_t)ff_ledger.live / SPARED_SHARES : 0);
+    for (size_t freed = 0; freed < length && cache.bytes > spared;)
         freed += evict(oldest(), length - freed, evicted);
 }
 

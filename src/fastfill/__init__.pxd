@@ -67,7 +67,22 @@ ctypedef fused number:
     double complex
 
 
-# These fill a view with any strides, without the GIL.
+ctypedef fused line:
+    number[:]
+    number[::1]
+
+ctypedef fused plane:
+    number[:, :]
+    number[:, ::1]
+    number[::1, :]
+
+ctypedef fused box:
+    number[:, :, :]
+    number[:, :, ::1]
+    number[::1, :, :]
+
+
+# These fill a strided, C-contiguous or Fortran-contiguous view, without the GIL.
 
 cdef extern from * nogil:
     """
@@ -78,13 +93,13 @@ cdef extern from * nogil:
     status _fill_view "FastFill_FillView"(...)
 
 
-cdef inline status fill_1d(number[:] view, number value) noexcept nogil:
+cdef inline status fill_1d(line view, number value) noexcept nogil:
     return _fill_view(view, 1, &value)
 
 
-cdef inline status fill_2d(number[:, :] view, number value) noexcept nogil:
+cdef inline status fill_2d(plane view, number value) noexcept nogil:
     return _fill_view(view, 2, &value)
 
 
-cdef inline status fill_3d(number[:, :, :] view, number value) noexcept nogil:
+cdef inline status fill_3d(box view, number value) noexcept nogil:
     return _fill_view(view, 3, &value)

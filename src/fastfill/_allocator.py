@@ -1,6 +1,7 @@
 """Having NumPy's own arrays use the pool, within a block or a function."""
 
 import inspect
+import sys
 from collections.abc import AsyncGenerator, Callable, Generator, Iterator
 from contextlib import contextmanager
 from contextvars import Context, ContextVar, Token
@@ -73,11 +74,11 @@ class _Body:
         while True:
             try:
                 with self.running():
-                    item = resume(argument)
+                    box = [resume(argument)]  # emptied below, so that we keep no item alive
             except StopIteration as stop:
                 return stop.value
             try:
-                resume, argument = steps.send, (yield item)
+                resume, argument = steps.send, (yield box.pop())
             except BaseException as error:
                 resume, argument = steps.throw, error
 
@@ -88,6 +89,16 @@ class _Awaited:
 
     def __await__(self) -> Generator[Any, Any, Any]:
         return self._steps
+
+
+def _start_unregistered(steps: AsyncGenerator[Any, Any]) -> Any:
+    """The event loop closes the wrapper, which closes `steps`. It must not close both."""
+    hooks = sys.get_asyncgen_hooks()
+    sys.set_asyncgen_hooks(None, lambda _: None)
+    try:
+        return steps.asend(None)
+    finally:
+        sys.set_asyncgen_hooks(*hooks)
 
 
 class allocator:
@@ -133,16 +144,16 @@ class allocator:
 
         async def async_generator(*args: Any, **kwargs: Any) -> AsyncGenerator[Any, Any]:
             body, steps = _Body(self), function(*args, **kwargs)
-            resume, argument = steps.asend, None
+            step = _start_unregistered(steps)
             while True:
                 try:
-                    item = await _Awaited(body, resume(argument))
+                    box = [await _Awaited(body, step)]
                 except StopAsyncIteration:
                     return
                 try:
-                    resume, argument = steps.asend, (yield item)
+                    step = steps.asend((yield box.pop()))
                 except BaseException as error:
-                    resume, argument = steps.athrow, error
+                    step = steps.athrow(error)
 
         wrapper: Callable[..., Any] = plain
         if inspect.isgeneratorfunction(function):

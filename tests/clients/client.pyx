@@ -75,3 +75,13 @@ def fill_views():
         fastfill.fill_2d(plane_view[:, 1:], <float>0.5)
         fastfill.fill_3d(box_view[1:], <double complex>2j)
     return line, plane, box
+
+
+def fill_contiguous(short[::1] line, double[:, ::1] rows, long long[::1, :] columns,
+                    float[:, :, ::1] box, int[::1, :, :] fortran_box):
+    with nogil:
+        fastfill.fill_1d(line, <short>1)
+        fastfill.fill_2d(rows, 2.0)
+        fastfill.fill_2d(columns, <long long>3)
+        fastfill.fill_3d(box, <float>4)
+        fastfill.fill_3d(fortran_box, <int>5)

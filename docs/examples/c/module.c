@@ -1,15 +1,15 @@
 #include <fastfill_api.h>
 
-PyObject *count_pairs(PyObject *module, PyObject *data);
+PyObject *render(PyObject *module, PyObject *arguments);
 
 static PyMethodDef methods[] = {
-    {"count_pairs", count_pairs, METH_O, "How often each byte follows each other, as 256 x 256."},
+    {"render", render, METH_VARARGS, "render(points, size): the nearest depth at each pixel."},
     {NULL, NULL, 0, NULL},
 };
 
-static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "histogram", .m_methods = methods};
+static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "depth", .m_methods = methods};
 
-PyMODINIT_FUNC PyInit_histogram(void) {
+PyMODINIT_FUNC PyInit_depth(void) {
     if (FastFill_Import() < 0) return NULL; /* once, for every file of the extension */
     return PyModuleDef_Init(&module);
 }

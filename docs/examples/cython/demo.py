@@ -1,6 +1,15 @@
-from heat import plate
+from timeit import repeat
 
-grid = plate(21, 2000, 100.0)
-# By symmetry, one hot edge of four gives the centre a quarter of its temperature.
-assert abs(grid[10, 10] - 25) < 1e-6 and (grid[:, 0] == 100).all()
-print(f"the centre settles at {grid[10, 10]:.3f}")
+import numpy as np
+from tiles import framed
+
+
+def with_numpy():
+    tile = np.full((64, 64), 9.0)
+    tile[1:-1, 1:-1] = 0.5
+    return tile
+
+
+assert np.array_equal(framed(64, 0.5, 9), with_numpy())
+theirs, ours = (min(repeat(call, number=2000)) for call in (with_numpy, lambda: framed(64, 0.5, 9)))
+print(f"A tile is made {theirs / ours:.1f} times as fast as with numpy.full.")

@@ -3,5 +3,5 @@ from setuptools import Extension, setup
 
 import fastfill
 
-extension = Extension("heat", ["heat.pyx"], include_dirs=[fastfill.get_include()])
+extension = Extension("tiles", ["tiles.pyx"], include_dirs=[fastfill.get_include()])
 setup(py_modules=[], ext_modules=cythonize([extension], build_dir="build"))

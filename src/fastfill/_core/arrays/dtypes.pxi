@@ -122,4 +122,8 @@ cdef inline bint is_plain(cnp.dtype dtype) noexcept:
 
 cdef inline bint is_alike(cnp.dtype one, cnp.dtype other) noexcept:
     """Whether they are the same dtype. Equal ones need not be one object, as after pickling."""
-    return one is other or (one.type_num == other.type_num and cnp.PyArray_EquivTypes(one, other))
+    return one is other or (
+        one.type_num == other.type_num
+        and cnp.PyArray_EquivTypes(one, other)
+        and (is_number(one) or cnp.PyArray_EquivTypes(other, one))  # as for seconds and 1000 ms
+    )

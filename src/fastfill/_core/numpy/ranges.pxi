@@ -108,6 +108,9 @@ def fast_arange(start_or_stop=ABSENT, /, stop=ABSENT, step=None, dtype=None, *, 
                 device=None, like=None):
     cdef double first = 0, end, delta = 1
     cdef bint is_real = False
+    resolved = read_ramp_dtype(dtype)
+    if resolved is None:
+        return NotImplemented
     if start_or_stop is not ABSENT:
         if start is not ABSENT:
             return NotImplemented
@@ -121,9 +124,10 @@ def fast_arange(start_or_stop=ABSENT, /, stop=ABSENT, step=None, dtype=None, *, 
         and wants_plain_array(device, like)
     ):
         return NotImplemented
-    resolved = (FLOAT64 if is_real else INTP) if dtype is None else read_ramp_dtype(dtype)
+    if dtype is None and not is_real:
+        resolved = INTP
     cdef double count = ceil((end - first) / delta)
-    if resolved is None or fabs(count) > INT32_MAX:
+    if fabs(count) > INT32_MAX:
         return NotImplemented
     cdef int kind = family.FF_RAMP_OF_INTEGERS
     if cnp.PyTypeNum_ISFLOAT(resolved.type_num):

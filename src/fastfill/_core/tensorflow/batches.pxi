@@ -15,12 +15,14 @@ from fastfill import _batches, _tensors
 
 
 cdef cnp.ndarray as_int64(values, str name):
-    """A C-ordered array. Any unsigned value that wraps is out of every range either way."""
+    """A C-ordered array."""
     if not cnp.PyArray_CheckExact(values):
         _tensors.require(values, name)
         values = np.asarray(values)
     if not cnp.PyArray_ISINTEGER(values) and cnp.PyArray_SIZE(values):
         raise TypeError(f"{name} must be integers, not {values.dtype}")
+    if cnp.PyArray_ISUNSIGNED(values) and cnp.PyArray_ITEMSIZE(values) == 8:
+        values = np.minimum(values, 2**63 - 1)
     return cnp.PyArray_FROM_OTF(
         values, cnp.NPY_INT64, cnp.NPY_ARRAY_CARRAY_RO | cnp.NPY_ARRAY_FORCECAST
     )

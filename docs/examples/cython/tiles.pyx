@@ -1,0 +1,17 @@
+# cython: language_level=3
+
+cimport fastfill
+
+fastfill.import_fastfill()
+
+
+def framed(Py_ssize_t size, double inside, double border):
+    """A square of one value, with a border of another."""
+    if size < 2:
+        raise ValueError("size must be at least 2")
+    array = fastfill.empty(2, [size, size], float)
+    cdef double[:, ::1] tile = array
+    with nogil:
+        fastfill.fill_2d(tile, border)
+        fastfill.fill_2d(tile[1:size - 1, 1:size - 1], inside)
+    return array
