@@ -81,7 +81,8 @@ def run(report: Report, match: str, rounds: int, plots: Path | None) -> None:
                 is_lean = ours["peak"] <= 1.1 * stock["peak"] + 32 * MIB
                 is_fast = min(speeds[OURS][name], speeds[IMPORT_ONLY][name]) >= 0.97
                 text = (
-                    f"{name}  {costs(stock, ours)}  in the kernel {ours['system'] / ours['cpu']:.0%}\n"
+                    f"{name}  {costs(stock, ours)}  "
+                    f"in the kernel {ours['system'] / ours['cpu']:.0%}\n"
                     f"{'':11}" + ", ".join(f"{way} {speeds[way][name]:.2f}" for way in speeds)
                 )
                 report.add("unedited programs", speeds[OURS][name], is_fast and is_lean, text)

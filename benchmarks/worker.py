@@ -14,8 +14,8 @@ import numpy as np
 MODULES = {"allocator": "numpy", "jax": "jax.numpy"}
 FUNCTIONS = """
     Buffer array compat constant copyto empty empty_like eye fill fill_into full full_like identity
-    ones ones_like raw_ops zeros zeros_like arange linspace meshgrid tri tril triu diag pad tile repeat
-    stack where putmask one_hot sequence_mask pad_sequences
+    ones ones_like raw_ops zeros zeros_like arange linspace meshgrid tri tril triu diag pad tile
+    repeat stack where putmask one_hot sequence_mask pad_sequences
 """.split()  # noqa: SIM905
 
 

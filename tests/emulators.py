@@ -6,6 +6,7 @@ _ON_BOTH = {
     "test_layers.py": "it checks the source, which is the same on every system",
 }
 _RSS = "RSS, page faults and limits are the emulator's, not the program's"
+_FORK = "QEMU 7 aborts when the child of a process with several threads starts a thread"
 
 CANNOT_RUN = {
     "qemu": _ON_BOTH
@@ -14,6 +15,8 @@ CANNOT_RUN = {
         "test_memory_parity.py": _RSS,
         "test_other_libraries_memory": _RSS,
         "test_the_users_own_heap": _RSS,
+        "test_fork_and_exit_with_live_threads": _FORK,
+        "test_fork_while_other_threads": _FORK,
         "test_a_child_python_without": "a virtual environment cannot wrap the emulator's script",
     },
     "wine": _ON_BOTH

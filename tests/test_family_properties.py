@@ -20,10 +20,12 @@ CASES = int(os.environ.get("FAMILY_CASES", 1000))
 WRITEABLE = 0x400  # the flag, whose attribute warns on a broadcast array
 NUMBERS = list("?bBhHiIlLqefdfdfdFD")
 OTHERS = ["g", ">f4", "S3", "U5", "M8[s]", "m8[ms]", "i4,f8", "O", ml_dtypes.bfloat16,
-          np.dtype("f4", metadata={"unit": "m"}), pickle.loads(pickle.dumps(np.dtype("f8")))]  # fmt: skip
+          np.dtype("f4", metadata={"unit": "m"}),
+          pickle.loads(pickle.dumps(np.dtype("f8")))]  # fmt: skip
 ODD_SCALARS = [
     300, -1, 2**31, 2**53 + 1, 2**63, 2**70, 1e40, 1e-50, np.nan, np.inf, -0.0, 1j, None, "1",
-    np.float32(0.1), np.float64(2.5), np.int8(-3), np.uint8(200), np.int64(7), np.uint64(3), np.True_,
+    np.float32(0.1), np.float64(2.5), np.int8(-3), np.uint8(200), np.int64(7), np.uint64(3),
+    np.True_,
     np.array(2.5), np.array(3, "i1"), np.array([4.0]), np.float16(2), [1], np.timedelta64(1, "s"),
 ]  # fmt: skip
 
@@ -92,8 +94,8 @@ class Draw(random.Random):
                             np.nan, 1e-320, 1j, None], usual)  # fmt: skip
 
     def pairs(self, ndim, entry):
-        shape = self.rarely([(3,), (ndim, 3), (1, 1, 2), (ndim + 1, 2)],
-                            self.choice([(), (), (1,), (2,), (1, 2), (ndim, 1), (ndim, 2)]), 0.05)  # fmt: skip
+        usual = self.choice([(), (), (1,), (2,), (1, 2), (ndim, 1), (ndim, 2)])
+        shape = self.rarely([(3,), (ndim, 3), (1, 1, 2), (ndim + 1, 2)], usual, 0.05)
         kind = self.choice([list, tuple])
 
         def nest(shape):
@@ -268,8 +270,10 @@ BIG = np.random.default_rng(0).integers(0, 255, (1201, 1703), "u1")
 @pytest.mark.parametrize("dtype", ["u1", "f4", "c16"])
 @pytest.mark.parametrize(
     "call",
-    ["where(a.real > 99, a, 3)", "where(a.T.real > 99, 3, a.T)", "triu(a, 5)", "tri(*a.shape, -3, a.dtype)",
-     "pad(a, ((3, 900), (1, 2)), constant_values=((1, 2), (3, 4)))", "pad(a, (0, 700))", "pad(a, 5, 'edge')",
+    ["where(a.real > 99, a, 3)", "where(a.T.real > 99, 3, a.T)", "triu(a, 5)",
+     "tri(*a.shape, -3, a.dtype)",
+     "pad(a, ((3, 900), (1, 2)), constant_values=((1, 2), (3, 4)))", "pad(a, (0, 700))",
+     "pad(a, 5, 'edge')",
      "pad(a.ravel(), 9)", "tile(a, (2, 2))", "repeat(a, 3, 1)", "repeat(a, 2, 0)",
      "repeat(a, np.arange(1703) % 4, 1)", "stack([a, a + 1, a], -1)", "stack([a, a + 1])",
      "arange(0.1, 2e6, 0.1, 'f4')", "arange(5, 10**7, 2)", "linspace(-1, 3, 5_000_001)",

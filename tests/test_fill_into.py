@@ -130,7 +130,8 @@ def test_unselected_elements_are_not_written(kernel):
         assert ctypes.CDLL(None).mprotect(middle, ctypes.c_size_t(page), mmap.PROT_READ) == 0
         for dtype in ("u1", "i2", "f4", "f8", "c16"):
             for out in (memory.view(dtype), memory.view(dtype)[3:], memory.view(dtype)[::3]):
-                offsets = out.ctypes.data - memory.ctypes.data + np.arange(out.size) * out.strides[0]
+                first = out.ctypes.data - memory.ctypes.data
+                offsets = first + np.arange(out.size) * out.strides[0]
                 for density in (0.05, 0.5, 1):
                     mask = (offsets // page != 1) & (np.random.random(out.size) < density)
                     ff.fill_into(out, 1, where=mask), fnp.putmask(out, mask, 2)

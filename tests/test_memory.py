@@ -353,7 +353,8 @@ def test_huge_pages_are_advised_as_numpy_is_told(wanted):
 
 @pytest.mark.parametrize(
     "create",
-    ["ff.one_hot([1, 5], 2**26)", "fnp.pad(np.ones(9), (2**25, 2**25))", "fnp.diag(np.ones(2), 9000)",
+    ["ff.one_hot([1, 5], 2**26)", "fnp.pad(np.ones(9), (2**25, 2**25))",
+     "fnp.diag(np.ones(2), 9000)",
      "fnp.tri(4, 2**24)", "ff.sequence_mask([1, 2], 2**28)", "ff.pad_sequences([[1]], 2**27)"],
 )  # fmt: skip
 def test_zero_margins_stay_lazy(create):

@@ -51,15 +51,18 @@ PROGRAMS = {
         import itertools, keras
         same = lambda ours, theirs: np.testing.assert_array_equal(ours, theirs, strict=True)
         random = np.random.default_rng(0)
-        levels = [{}, {"dtype": tf.int8}, {"on_value": 5}, {"off_value": -0.0}, {"dtype": tf.bfloat16},
+        levels = [{}, {"dtype": tf.int8}, {"on_value": 5}, {"off_value": -0.0},
+        {"dtype": tf.bfloat16},
                   {"on_value": 0.9, "off_value": 0.1, "dtype": tf.float64},
                   {"on_value": True, "off_value": False}, {"on_value": "y", "off_value": "n"}]
         for shape in [(), (5,), (0,), (3, 4), (2, 1, 3), (700,)]:
             indices = random.integers(-2, 9, shape)
-            for depth, options, axis in itertools.product([0, 1, 7], levels, range(-1, len(shape) + 1)):
+            axes = range(-1, len(shape) + 1)
+            for depth, options, axis in itertools.product([0, 1, 7], levels, axes):
                 same(ff.one_hot(indices, depth, axis=axis, **options),
                      tf.one_hot(indices, depth, axis=axis, **options).numpy())
-            for maxlen, dtype in itertools.product([None, 0, 5, 300], [tf.bool, tf.float32, tf.int16]):
+            dtypes = [tf.bool, tf.float32, tf.int16]
+            for maxlen, dtype in itertools.product([None, 0, 5, 300], dtypes):
                 same(ff.sequence_mask(tf.constant(indices), maxlen, dtype),
                      tf.sequence_mask(indices, maxlen, dtype).numpy())
         raises(TypeError, ff.one_hot, [1], 2, 1, 0.5)

@@ -1,4 +1,4 @@
-"""The tools that surround NumPy, with the real packages. Each test walks every replaced function."""
+"""The tools that surround NumPy, with the real packages, for every replaced function."""
 
 import re
 import sys
@@ -130,7 +130,7 @@ def test_threadpoolctl(is_first):
         """
         from support import MIB, thread_count
         before, threads = ff.configure(), thread_count()
-        [info] = [pool for pool in threadpoolctl.threadpool_info() if pool["user_api"] == "fastfill"]
+        [info] = threadpoolctl.ThreadpoolController().select(user_api="fastfill").info()
         assert (info["num_threads"], info["version"]) == (before.threads, ff.__version__)
         with threadpoolctl.threadpool_limits(1):
             array = ff.ones(64 * MIB, ff.uint8)

@@ -14,7 +14,7 @@ cdef extern from "fastfill_api.h":
 cdef extern from *:
     """
     #if FASTFILL_API_MINOR >= 1
-    #define fill_masked_or_skip(to, count, mask, value) FastFill_FillMasked(to, count, mask, value, 8)
+    #define fill_masked_or_skip(...) FastFill_FillMasked(__VA_ARGS__, sizeof(double))
     #else
     #define fill_masked_or_skip(to, count, mask, value) -1
     #endif

@@ -62,7 +62,8 @@ cdef cnp.ndarray create_from_source(Request *request, cnp.dtype dtype, size_t nb
     cdef int axes = source_axes(source, request.ndim, request.dims)
     cdef cnp.ndarray row
     cdef Tiling tiling
-    if nbytes and axes > 0 and request.order == C_ORDER and plan_broadcast(source, request, &tiling):
+    cdef bint may_tile = nbytes and axes > 0 and request.order == C_ORDER
+    if may_tile and plan_broadcast(source, request, &tiling):
         row = cast_source(source, request.ndim, <npy_intp *>tiling.shape, dtype)
         if cnp.PyArray_SIZE(row) != cnp.PyArray_MultiplyList(
             request.dims + request.ndim - axes, axes

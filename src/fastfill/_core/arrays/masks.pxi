@@ -38,9 +38,8 @@ cdef void copy_where_loop(char **data, const npy_intp *strides, npy_intp count,
 cdef int copy_where(cnp.ndarray target, cnp.ndarray mask, cnp.ndarray source) except -1:
     """The source has the target's plain dtype. Neither it nor the mask overlaps the target."""
     cdef cnp.dtype dtype = source.descr
-    return walk(
-        (target, mask, source), (dtype, BOOL, dtype), copy_where_loop, <void *><size_t>dtype.itemsize
-    )
+    cdef size_t size = dtype.itemsize
+    return walk((target, mask, source), (dtype, BOOL, dtype), copy_where_loop, <void *>size)
 
 
 cdef bint fill_where(cnp.ndarray target, cnp.ndarray mask, const char *element,

@@ -57,7 +57,9 @@ cdef inline object create_like_as_numpy(Contents contents, a, value, spelling, o
     cdef cnp.ndarray prototype
     if not (subok is True or subok is False or type(subok) is int and subok in (0, 1)):
         return NotImplemented
-    if unlikely(is_installed) and (might_warn_of_arguments((), spelling, value) or not is_ordinary(a)):
+    if unlikely(is_installed) and (
+        might_warn_of_arguments((), spelling, value) or not is_ordinary(a)
+    ):
         return NotImplemented
     if cnp.PyArray_CheckExact(a):
         prototype = <cnp.ndarray>a

@@ -135,7 +135,8 @@ cdef inline object keep_triangle(m, k, bint is_lower):
         long_zero = bytes(dtype.itemsize)
         cleared.element = long_zero
     set_dims(&request, source.ndim, source.shape)
-    job.cuts, job.first_cut, job.matrix_rows = NULL, offset + is_lower, source.shape[source.ndim - 2]
+    job.cuts, job.first_cut = NULL, offset + is_lower
+    job.matrix_rows = source.shape[source.ndim - 2]
     job.left = kept if is_lower else cleared
     job.right = cleared if is_lower else kept
     return create_cut_rows(&request, dtype, &job)

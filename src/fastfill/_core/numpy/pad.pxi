@@ -39,7 +39,9 @@ cdef tuple as_rows(pairs, int ndim):
 
 cdef inline object entry_of(tuple rows, int axis, int side):
     row = rows[axis if len(rows) > 1 else 0]
-    return row[side if len(row) > 1 else 0]
+    if type(row) is tuple:
+        return (<tuple>row)[side if len(<tuple>row) > 1 else 0]
+    return (<list?>row)[side if len(<list>row) > 1 else 0]
 
 
 cdef list spell_out_widths(dict by_axis, int ndim):
@@ -53,6 +55,13 @@ cdef list spell_out_widths(dict by_axis, int ndim):
 
 cdef bint read_widths(widths, int ndim, family.ff_padded_axis *axes) except -1:
     cdef npy_intp[2] pair
+    cdef int axis, side
+    if type(widths) is int:
+        if not read_plain_size(<PyObject *>widths, pair) or pair[0] >= MAX_WIDTH:
+            return False
+        for axis in range(ndim):
+            axes[axis].before = axes[axis].after = pair[0]
+        return True
     if type(widths) is dict and TAKES_WIDTHS_BY_AXIS:
         widths = spell_out_widths(widths, ndim)
     elif cnp.PyArray_CheckExact(widths) and not cnp.PyArray_ISSIGNED(widths):
@@ -75,6 +84,11 @@ cdef bint read_widths(widths, int ndim, family.ff_padded_axis *axes) except -1:
 
 cdef bint read_values(values, int ndim, cnp.dtype dtype, Element *elements) except -1:
     cdef npy_intp number
+    cdef int index
+    if encode_scalar(values, dtype, elements):
+        for index in range(1, 2 * ndim):
+            elements[index] = elements[0]
+        return True
     if cnp.PyArray_CheckExact(values) and not cnp.PyArray_ISNUMBER(values):
         return False
     rows = as_rows(values, ndim)
@@ -98,7 +112,7 @@ cdef object pad_source(cnp.ndarray source, cnp.dtype dtype, int ndim, family.ff_
     cdef family.ff_padded_axis[lib.FASTFILL_MAX_DIMS] axes
     cdef size_t size = dtype.itemsize
     cdef bint has_one_value = True
-    cdef int axis
+    cdef int axis, side
     start_request(&request, HALF_LINE)
     if source.descr is not dtype or source.ndim != ndim:  # reading the arguments ran Python
         return NotImplemented
@@ -113,17 +127,19 @@ cdef object pad_source(cnp.ndarray source, cnp.dtype dtype, int ndim, family.ff_
             has_one_value &= memcmp(&values[2 * axis + side], values, size) == 0
         axes[ndim - 1 - axis if request.order == F_ORDER else axis] = given[axis]
     cdef size_t count = count_elements(&request, dtype), kept = cnp.PyArray_SIZE(source)
-    # With the axes reversed, the wrong one would decide the corners.
-    if not count or (values == NULL and not kept) or (request.order == F_ORDER and not has_one_value):
+    if not count or (values == NULL and not kept):
         return NotImplemented
+    if request.order == F_ORDER and not has_one_value:
+        return NotImplemented  # with the axes reversed, the wrong one would decide the corners
     cdef family.ff_margins margins = (
         family.FF_EDGE_MARGINS if values == NULL else family.FF_CONSTANT_MARGINS
     )
     cdef const char *data = source.data
     cdef cnp.ndarray array
+    cdef bint is_mostly_margin = kept < count // 8
+    cdef bint has_large_margins = count * size >= LAZY_MARGINS_FROM and count - kept >= count // 8
     if values != NULL and has_one_value and is_zero(values.bytes, size) and (
-        (count - kept) * size >= max(<size_t>LAZY_MARGINS_FROM // 2, kept * size // 8)
-        or kept < count // 8
+        is_mostly_margin or has_large_margins
     ):
         array = create_repeating(&request, dtype, count * size, b"", 1)
         margins = family.FF_MARGINS_AS_THEY_ARE

@@ -108,7 +108,8 @@ def fast_repeat(a, repeats, axis=None):
     cdef npy_intp count = request.dims[along], inner = size // rows // count
     # Some releases of NumPy crash on a size that overflows, so those calls are not declined.
     if counts is not None:
-        return repeat_each(source, dtype, &request, <int>along, counts, rows, inner * dtype.itemsize)
+        inner *= dtype.itemsize
+        return repeat_each(source, dtype, &request, <int>along, counts, rows, inner)
     if not multiply_size(&request.dims[along], times):
         return ValueError(TOO_MANY_REPEATS) if times else NotImplemented
     tile_items(&tiling, 1, rows * count, times, inner)

@@ -9,6 +9,8 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memcpy
 from numpy cimport npy_intp
 
+from reprlib import repr as brief
+
 import numpy as np
 
 from fastfill import _batches, _tensors
@@ -159,6 +161,15 @@ cdef bint copy_numbers(char *to, sequence, Py_ssize_t first, Py_ssize_t count,
     return True
 
 
+cdef inline Py_ssize_t length_of(sequence) except -1:
+    try:
+        return len(sequence)
+    except TypeError:
+        raise ValueError(
+            f"sequences must be a list of sequences, but {brief(sequence)} has no length"
+        ) from None
+
+
 cdef bint is_pre(side, str name) except -1:
     if not isinstance(side, str) or (side != "pre" and side != "post"):
         raise ValueError(f'{name} must be "pre" or "post", not {side!r}')
@@ -179,13 +190,14 @@ value=0.0, *, align=64)\n--\n
     cdef Request request
     read_options(align, None, &request)
     cdef bint pads_first = is_pre(padding, "padding"), cuts_first = is_pre(truncating, "truncating")
-    cdef tuple rows = tuple(sequences) if is_list_or_tuple(sequences) else _batches.as_rows(sequences)
+    if not is_list_or_tuple(sequences):
+        _tensors.require(sequences, "sequences")
+        length_of(sequences)
+    cdef tuple rows = tuple(sequences)
     cdef Py_ssize_t index, length, kept, start, skipped, width = 0
     sample = None
     for row in rows:
-        length = len(row) if is_list_or_tuple(row) else _batches.length_of(row) if (
-            not cnp.PyArray_CheckExact(row) or cnp.PyArray_NDIM(row) == 0
-        ) else cnp.PyArray_DIM(row, 0)
+        length = length_of(row)
         width = max(width, length)
         if sample is None and length:
             sample = row
@@ -193,7 +205,7 @@ value=0.0, *, align=64)\n--\n
         width = read_size(maxlen, "maxlen")
     resolved = read_dtype(dtype)
     if isinstance(value, str) and not (is_text(resolved) or resolved.kind in b"OT"):
-        raise ValueError(f"value={value!r} is text, so dtype must be object or text, not {resolved}")
+        raise ValueError(f"value={value!r} is text, which dtype {resolved} cannot hold")
     request.ndim, request.dims[0], request.dims[1] = 2, len(rows), width
     if sample is not None and not (is_list_or_tuple(sample) and is_python_scalar(sample[0])):
         for size in np.asarray(sample).shape[1:]:
