@@ -18,7 +18,8 @@ import fastfill as ff
 import fastfill.numpy as fnp
 
 # These assert with `is` that a duck array is handed the function in NumPy's namespace. It must get
-# NumPy's own, so they cannot pass while ours are in that namespace.
+# NumPy's own, so they cannot pass while ours are in that namespace. .ci/neighbours runs them under
+# install(), which leaves the namespace alone.
 IDENTITY_TESTS = ("test_array_like[False-full-", "test_array_like[False-ones-")
 
 

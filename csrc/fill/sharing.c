@@ -1,6 +1,7 @@
 #include "sharing.h"
 
-/* Waking a sleeping helper costs the caller about 11 us, which filling this many bytes repays. */
+/* Waking a sleeping helper costs the caller about 11 us, which filling this many bytes repays. So
+ * it is the least series, and the least lone fill, that is shared. */
 #define WAKE_FROM (8 * FF_MIB)
 
 /* No program reads memory faster than this. So if the gap between two fills is too short to read
@@ -8,8 +9,8 @@
 #define READ_BYTES_PER_NANOSECOND 256
 
 /* When a series starts or stops being shared, its arrays move between cores, and only a series of
- * this many bytes repays that. Sharing shorter ones takes a program whose sizes vary from 1.3 to
- * 0.8 times NumPy's speed. */
+ * this many bytes repays that. If shorter ones are shared, a program with varying sizes drops
+ * from 1.3 to 0.8 times NumPy's speed. */
 #define REPAYING_SERIES (128 * FF_MIB)
 
 /* After this many short series in a row, sharing waits until a series is long enough to repay it.

@@ -10,8 +10,9 @@
 /* A spinning thread reads the clock only this often, since a read delays its seeing a change. */
 #define SPINS_PER_CLOCK_READ 32
 
-/* A parked helper ends after this long, or the process would outlive its own last thread. It is
- * also how long the pool waits before it tries again to start a helper that it could not start. */
+/* Once a helper has been parked this long, all of them end, or they would keep the process alive
+ * after the program's own threads had ended. It is also how long the pool waits before it tries
+ * again to start a helper that it could not start. */
 #define PATIENCE_MILLISECONDS 1000
 #define PATIENCE_NANOSECONDS (PATIENCE_MILLISECONDS * UINT64_C(1000000))
 

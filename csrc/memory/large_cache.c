@@ -4,8 +4,8 @@
 
 /* When new pages must be mapped, as many cached ones are evicted, so that the process does not grow
  * while it holds free memory. But a small cache is left alone, or leftovers that fit no request
- * would make a steady loop map pages for ever. Small means at most the first constant, plus one
- * part in the second of the live bytes. That is all that the cache adds to the process's peak. */
+ * would make a steady loop map pages for ever. Small means at most SPARED_BYTES + live bytes /
+ * SPARED_SHARES. That is about all that the cache adds to the process's peak. */
 #define SPARED_BYTES (16 * FF_MIB)
 #define SPARED_SHARES 16
 

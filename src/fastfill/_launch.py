@@ -37,7 +37,8 @@ def run(arguments: list[str]) -> None:
     import subprocess
 
     signal.signal(signal.SIGINT, lambda *_: None)  # the child gets Ctrl-C too, and decides
-    sys.exit(subprocess.call(command, env=environment(True)))
+    status = subprocess.call(command, env=environment(True))
+    sys.exit(status - 2**32 if status >= 2**31 else status)  # Python exits with a signed int
 
 
 def run_if_commanded() -> None:
