@@ -27,8 +27,8 @@ def required(name):
     try:
         parameters = inspect.signature(function).parameters.values()
     except ValueError:  # older releases show a builtin's signature only in its docstring
-        first = re.search(rf"{name}\((.*?)(=|\[|\))", function.__doc__)[1]
-        return re.findall(r"(\w+),", first) or ["start_or_stop"]
+        first = re.search(rf"{name}\(.*?[=[)]", function.__doc__)[0]
+        return re.findall(r"(\w+)[,)]", first) or ["start_or_stop"]
     return [p.name for p in parameters if p.default is p.empty and p.kind != p.VAR_KEYWORD]
 
 
