@@ -2,6 +2,7 @@ import contextlib
 import inspect
 import pickle
 import pydoc
+import re
 import sys
 import warnings
 import weakref
@@ -23,15 +24,16 @@ import fastfill.numpy as fnp
 IDENTITY_TESTS = ("test_array_like[False-full-", "test_array_like[False-ones-")
 
 
+def is_in(installed, node):
+    """Each release of NumPy lacks a few."""
+    file, *names = node.split("::")
+    return all(re.search(rf"\b{name}\b", (installed / file).read_text("utf-8")) for name in names)
+
+
 def test_numpys_own_tests_pass_with_our_functions(tmp_path):
     installed = Path(np.__file__).parent
     listed = (ROOT / "tests" / "numpy_creation_tests.txt").read_text().split()
-    present = [  # older releases lack a few
-        str(installed / node)
-        for node in listed
-        if "".join(node.split("::")[1:][-1:])
-        in (installed / node.split("::")[0]).read_text("utf-8")
-    ]
+    present = [str(installed / node) for node in listed if is_in(installed, node)]
     assert len(present) >= len(listed) - 2
     run_python(
         f"""

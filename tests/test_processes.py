@@ -104,7 +104,9 @@ def test_program_without_threads_forks_as_one_thread():
                 warnings.simplefilter("always")
                 if not (child := os.fork()):
                     os._exit(0)
-            assert not caught and thread_count() == 1 and ff.stats().cached_bytes < MIB
+            # QEMU reports a thread's end to its joiner before the thread has left the count.
+            assert not caught and eventually(lambda: thread_count() == 1, seconds=0.5)
+            assert ff.stats().cached_bytes < MIB
             os.waitpid(child, 0)
         """
     )

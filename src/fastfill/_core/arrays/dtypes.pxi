@@ -125,5 +125,5 @@ cdef inline bint is_alike(cnp.dtype one, cnp.dtype other) noexcept:
     return one is other or (
         one.type_num == other.type_num
         and cnp.PyArray_EquivTypes(one, other)
-        and (is_number(one) or cnp.PyArray_EquivTypes(other, one))  # as for seconds and 1000 ms
+        and npy.have_one_unit(one, other)
     )

@@ -90,7 +90,15 @@ cdef extern from *:
     #define is_numpy_scalar(value) PyArray_IsScalar(value, Generic)
     #define is_signed_scalar(value) PyArray_IsScalar(value, SignedInteger)
     #define plain_view(array) PyArray_View((PyArrayObject *)(array), NULL, &PyArray_Type)
+
+    /* NumPy calls seconds and 1000 ms equivalent, but promotes them to the second. */
+    static inline int have_one_unit(PyArray_Descr *one, PyArray_Descr *other) {
+        if (!PyDataType_ISDATETIME(one)) return 1;
+        return ((PyArray_DatetimeDTypeMetaData *)PyDataType_C_METADATA(one))->meta.base ==
+               ((PyArray_DatetimeDTypeMetaData *)PyDataType_C_METADATA(other))->meta.base;
+    }
     """
+    bint have_one_unit(cnp.dtype one, cnp.dtype other)
     bint is_integer(object value)
     bint is_numpy_scalar(object value)
     bint is_signed_scalar(object value)
