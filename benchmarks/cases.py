@@ -17,7 +17,9 @@ LIMIT_SIZES = [
     64 * KIB, 250_000, 256 * KIB, 400_000, 600_000,
     MIB, 4 * MIB, 16 * MIB, 64 * MIB, 256 * MIB, GIB,
 ]  # fmt: skip
-PEER_SIZES = [48, KIB, 16 * KIB, 256 * KIB, MIB, 4 * MIB, 16 * MIB, 64 * MIB, 256 * MIB, GIB]
+PEER_SIZES = [
+    48, KIB, 16 * KIB, 256 * KIB, MIB, 5 * MIB, 16 * MIB, 24 * MIB, 64 * MIB, 800 * MIB, GIB,
+]  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -17,13 +17,11 @@ CANNOT_RUN = {
         "test_the_users_own_heap": _RSS,
         "test_fork_and_exit_with_live_threads": _FORK,
         "test_fork_while_other_threads": _FORK,
-        "test_array_far_larger": "summing 32 GiB takes too long",
         "test_a_child_python_without": "a virtual environment cannot wrap the emulator's script",
     },
     "wine": _ON_BOTH
     | {
         "test_workers_make_the_shards": "Dask's cluster hangs, also without fastfill",
-        "test_array_far_larger": "Dask's cluster hangs, also without fastfill",
         "test_dask_cluster_workers": "Dask's cluster hangs, also without fastfill",
     },
 }

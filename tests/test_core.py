@@ -12,18 +12,25 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-def build(name, directory):
-    run([ROOT / "tests/c/build", name, directory / name])
-    return directory / name
+@pytest.fixture(scope="module")
+def build(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("core")
+    run([ROOT / "tests/c/build", "core", directory / "core.o"])
+
+    def build_program(name):
+        run([ROOT / "tests/c/build", name, directory / name], CORE=directory / "core.o")
+        return directory / name
+
+    return build_program
 
 
-def test_every_kernel_matches_the_model(tmp_path):
-    checked = run([build("fills", tmp_path)]).stdout.split("checked")[1].split()
+def test_every_kernel_matches_the_model(build):
+    checked = run([build("fills")]).stdout.split("checked")[1].split()
     assert "portable" in checked and _core.KERNEL in checked
 
 
-def test_every_kernels_family_matches_the_model(tmp_path):
-    checked = run([build("family", tmp_path)]).stdout.split("checked")[1].split()
+def test_every_kernels_family_matches_the_model(build):
+    checked = run([build("family")]).stdout.split("checked")[1].split()
     assert "portable" in checked and _core.KERNEL in checked
 
 
@@ -34,29 +41,29 @@ def test_best_kernel_is_chosen():
     assert ("neon" if platform.machine() == "aarch64" else best) == _core.KERNEL
 
 
-def test_stress_with_forks(tmp_path):
-    assert "allocations" in run([build("stress", tmp_path), 2, 8, "fork"]).stdout
+def test_stress_with_forks(build):
+    assert "allocations" in run([build("stress"), 2, 8, "fork"]).stdout
 
 
-def test_shared_loops_end_however_threads_are_delayed(tmp_path):
-    assert "each chunk ran once" in run([build("workers", tmp_path)]).stdout
+def test_shared_loops_end_however_threads_are_delayed(build):
+    assert "each chunk ran once" in run([build("workers")]).stdout
 
 
-def test_fills_are_shared_by_the_rules(tmp_path):
-    assert "every rule holds" in run([build("sharing", tmp_path)]).stdout
+def test_fills_are_shared_by_the_rules(build):
+    assert "every rule holds" in run([build("sharing")]).stdout
 
 
-def test_lists_go_back_on_systems_like_macos(tmp_path):
-    assert "both models pass" in run([build("macos_model", tmp_path)]).stdout
+def test_lists_go_back_on_systems_like_macos(build):
+    assert "both models pass" in run([build("macos_model")]).stdout
 
 
-def test_each_system_call_may_fail(tmp_path):
-    assert "pthread_create" in run([build("faults", tmp_path)]).stdout
+def test_each_system_call_may_fail(build):
+    assert "pthread_create" in run([build("faults")]).stdout
 
 
 @pytest.fixture(scope="module")
-def limits(tmp_path_factory):
-    return build("limits", tmp_path_factory.mktemp("limits"))
+def limits(build):
+    return build("limits")
 
 
 V2 = "1 0 0:1 {root} {base}/v2 rw shared:1 - cgroup2 cgroup2 rw\n"

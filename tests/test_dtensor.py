@@ -185,6 +185,7 @@ def test_workers_make_the_shards_and_a_lost_one_is_replaced(client):
 
 
 @on_cluster
+@pytest.mark.slow
 @pytest.mark.skipif(IS_SANITIZED, reason="the sanitizer's memory would count against the limit")
 def test_array_far_larger_than_the_workers_memory(client):
     workers = client.run(os.getpid)
