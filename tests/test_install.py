@@ -149,12 +149,16 @@ needs_glibc = pytest.mark.skipif(
     not IS_LINUX or IS_SANITIZED or platform.libc_ver()[0] != "glibc", reason="tunes glibc's heap"
 )
 SCRATCH = """
+    import ctypes
+    libc = ctypes.CDLL(None)
+    libc.malloc.restype, libc.free.argtypes = ctypes.c_void_p, [ctypes.c_void_p]
     ff.install()
     np.ones(9999)
     start = resident()
     for _ in range(3):
         faults = page_faults()
-        [bytes([1]) * (10 * MIB) for _ in range(10)]
+        blocks = [ctypes.memset(libc.malloc(10 * MIB), 1, 10 * MIB) for _ in range(10)]
+        list(map(libc.free, blocks))
     """
 
 
