@@ -28,11 +28,11 @@ def needs(*modules):
 
 
 def run(command, *, check=True, cwd=None, timeout=300, **environment):
-    """Runs a command without the settings that the developer's shell may have."""
+    """Runs a command without the settings that the developer's shell, or a Dask cluster, has set."""
     inherited = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith(("FASTFILL_", "OMP_NUM_THREADS"))
+        if not name.startswith(("FASTFILL_", "OMP_NUM_THREADS", "MALLOC_"))
     }
     result = subprocess.run(
         [str(part) for part in command],

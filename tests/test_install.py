@@ -165,9 +165,7 @@ SCRATCH = """
 @needs_glibc
 def test_other_libraries_memory_is_kept_until_the_program_idles():
     check(f"""{SCRATCH}
-    # A small allocation that lands in a freed block can cost one more block.
-    assert (page_faults() - faults) * os.sysconf("SC_PAGE_SIZE") < 25 * MIB
-    assert resident() - start > 90 * MIB
+    assert page_faults() - faults < 100 and resident() - start > 90 * MIB
     assert eventually(lambda: resident() - start < 10 * MIB and thread_count() == 1)
     sparse = np.zeros(2**27)
     assert resident() - start < 12 * MIB
