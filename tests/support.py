@@ -28,7 +28,7 @@ def needs(*modules):
 
 
 def run(command, *, check=True, cwd=None, timeout=300, **environment):
-    """Runs a command without the settings that the developer's shell, or a Dask cluster, has set."""
+    """Runs a command without the settings that a shell, or a Dask cluster, may have made."""
     inherited = {
         name: value
         for name, value in os.environ.items()

@@ -148,7 +148,11 @@ def test_two_compiled_in_copies_do_not_clash(tmp_path):
 
 def exported(library):
     lines = run(["nm", "--dynamic", "--defined-only", library]).stdout.splitlines()
-    return [name for *_, name in map(str.split, lines) if name not in ("_init", "_fini")]
+    return [
+        name
+        for *_, name in map(str.split, lines)
+        if not name.startswith(("_init", "_fini", "__odr_asan"))
+    ]
 
 
 @linux_only

@@ -36,20 +36,24 @@ static bool cpu_has(unsigned leaf, int bit) {
     return (words[1] >> bit) & 1;
 }
 
-#ifdef _MSC_VER
+/* The compilers' own test is not used: built with zig, it finds no AVX on Zen 5. */
 static bool system_saves(unsigned registers) {
+    enum { XGETBV_BIT = 27 };
+#ifdef _MSC_VER
     int words[4];
     __cpuid(words, 1);
-    return ((words[2] >> 27) & 1) && (_xgetbv(0) & registers) == registers;
+    return ((words[2] >> XGETBV_BIT) & 1) && (_xgetbv(0) & registers) == registers;
+#else
+    unsigned words[4];
+    __cpuid(1, words[0], words[1], words[2], words[3]);
+    if (!((words[2] >> XGETBV_BIT) & 1)) return false;
+    __asm__ volatile("xgetbv" : "=a"(words[0]), "=d"(words[3]) : "c"(0));
+    return (words[0] & registers) == registers;
+#endif
 }
 
 bool ff_x86_has_avx2(void) { return cpu_has(FEATURES, AVX2_BIT) && system_saves(0x06); }
 bool ff_x86_has_avx512(void) { return cpu_has(FEATURES, AVX512BW_BIT) && system_saves(0xE6); }
-#else
-/* The explicit start-up serves callers that run in a static constructor. */
-bool ff_x86_has_avx2(void) { return __builtin_cpu_init(), __builtin_cpu_supports("avx2"); }
-bool ff_x86_has_avx512(void) { return __builtin_cpu_init(), __builtin_cpu_supports("avx512bw"); }
-#endif
 
 static void string(char *line, size_t count, const unsigned char *vector) {
     unsigned long long word;

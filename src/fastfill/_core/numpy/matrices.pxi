@@ -32,7 +32,7 @@ cdef inline bint read_matrix(rows, columns, k, Request *request, npy_intp *offse
 
 cdef object eye_as_numpy(rows, columns, k, spelling, order, device, like):
     cdef Request request
-    cdef npy_intp offset
+    cdef npy_intp offset = 0
     if not (
         wants_plain_array(device, like)
         and read_matrix(rows, columns, k, &request, &offset)
@@ -70,7 +70,7 @@ cdef inline bint read_diagonal(k, npy_intp *offset) except -1:
 @stands_in
 def fast_diag(v, k=0):
     cdef Request request
-    cdef npy_intp offset
+    cdef npy_intp offset = 0
     start_request(&request, HALF_LINE)
     if not (cnp.PyArray_CheckExact(v) and read_diagonal(k, &offset) and is_source(v)):
         return NotImplemented
@@ -94,7 +94,7 @@ def fast_diag(v, k=0):
 def fast_tri(N, M=None, k=0, dtype=None, *, like=None):
     cdef Request request
     cdef family.ff_cut_rows job
-    cdef npy_intp offset
+    cdef npy_intp offset = 0
     cdef PyObject *found = common_dtype(dtype)
     if not (
         found != NULL
@@ -116,7 +116,7 @@ def fast_tri(N, M=None, k=0, dtype=None, *, like=None):
 cdef inline object keep_triangle(m, k, bint is_lower):
     cdef Request request
     cdef family.ff_cut_rows job
-    cdef npy_intp offset
+    cdef npy_intp offset = 0
     start_request(&request, HALF_LINE)
     if not (cnp.PyArray_CheckExact(m) and read_diagonal(k, &offset) and is_source(m)):
         return NotImplemented

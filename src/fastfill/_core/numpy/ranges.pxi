@@ -143,8 +143,8 @@ def fast_arange(start_or_stop=ABSENT, /, stop=ABSENT, step=None, dtype=None, *, 
 def fast_linspace(start, stop, num=50, endpoint=True, retstep=False, dtype=None, axis=0, *,
                   device=None):
     cdef family.ff_ramp ramp
-    cdef double end
-    cdef npy_intp count
+    cdef double end = 0
+    cdef npy_intp count = 0
     cdef bint is_real
     cdef Element last
     if not (

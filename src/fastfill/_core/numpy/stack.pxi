@@ -58,7 +58,7 @@ cdef object stack_sources(tuple arrays, const char **sources, npy_intp axis, out
 
 @stands_in
 def fast_stack(arrays, axis=0, out=None, *, dtype=None, casting=ABSENT):
-    cdef npy_intp along
+    cdef npy_intp along = 0
     if not (
         (type(arrays) is list or type(arrays) is tuple or type(arrays) is deque)
         and len(arrays)

@@ -161,8 +161,10 @@ cdef cnp.dtype survey_value(Survey *survey, value, int depth):
         return survey_array(survey, value, depth)
     elif isinstance(value, complex):
         note_element(survey, depth, COMPLEXES)
-    elif isinstance(value, (int, float)):
-        survey_value(survey, int(value) if isinstance(value, int) else float(value), depth)
+    elif isinstance(value, int):
+        survey_value(survey, int(value), depth)
+    elif isinstance(value, float):
+        survey_value(survey, float(value), depth)
     elif hasattr(value, "__array__"):
         return survey_array(survey, np.asarray(value), depth)
     elif isinstance(value, memoryview):
