@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+import Cython
 import numpy
 from Cython.Build import cythonize
 from setuptools import Extension, setup
@@ -22,6 +23,9 @@ Cflags: -I${{pcfiledir}}/include
 """
 # The C that Cython writes compiles only against the NumPy whose declarations it read.
 GENERATED = f"build/cython-numpy-{numpy.__version__}"
+# Left to itself, GCC keeps calls in the tiny paths. Older Cythons mark recursive helpers as inline.
+CAN_FORCE_INLINING = [int(part) for part in Cython.__version__.split(".")[:2]] >= [3, 3]
+FORCED_INLINING = ["-DCYTHON_INLINE=inline __attribute__((always_inline))"] * CAN_FORCE_INLINING
 
 
 class BuildExtension(build_ext):
@@ -35,7 +39,7 @@ class BuildExtension(build_ext):
                 *([] if "-g" in os.environ.get("CFLAGS", "").split() else ["-g0"]),
                 "-fvisibility=hidden",
                 "-fno-plt",
-                "-DCYTHON_INLINE=inline __attribute__((always_inline))",
+                *FORCED_INLINING,
                 "-pthread",
             ]
             extension.extra_link_args = ["-pthread"]
