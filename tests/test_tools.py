@@ -115,7 +115,7 @@ def test_duck_arrays_give_what_they_give_with_numpy(library):
             outcome(calls.function(name, module), make(calls.sample())) for module in (np, fnp)
         )
         assert type(ours) is type(theirs) and our_warnings == their_warnings, name
-        if hasattr(ours, "compute"):
+        if library == "dask.array" and hasattr(ours, "compute"):
             ours, theirs = ours.compute(), theirs.compute()
         assert isinstance(ours, Duck) or repr(ours) == repr(theirs), name
         successes += not isinstance(ours, type)

@@ -18,8 +18,8 @@ PyObject *render(PyObject *module, PyObject *arguments) {
     for (size_t at = 0; image && at + sizeof point <= (size_t)points.len; at += sizeof point) {
         memcpy(point, (char *)points.buf + at, sizeof point);
         if (!(point[0] >= 0 && point[0] < size && point[1] >= 0 && point[1] < size)) continue;
-        float *pixel =
-            PyArray_GETPTR2((PyArrayObject *)image, (npy_intp)point[0], (npy_intp)point[1]);
+        float *pixel = PyArray_DATA((PyArrayObject *)image);
+        pixel += (Py_ssize_t)point[0] * size + (Py_ssize_t)point[1];
         if (point[2] < *pixel) *pixel = point[2];
     }
     PyBuffer_Release(&points);
