@@ -43,11 +43,13 @@ cdef inline object zeros_1d(Py_ssize_t size, object dtype):
 
 
 cdef inline object zeros_2d(Py_ssize_t rows, Py_ssize_t columns, object dtype):
-    return zeros(2, [rows, columns], dtype)
+    cdef Py_ssize_t[2] dims = [rows, columns]
+    return zeros(2, dims, dtype)
 
 
 cdef inline object zeros_3d(Py_ssize_t planes, Py_ssize_t rows, Py_ssize_t columns, object dtype):
-    return zeros(3, [planes, rows, columns], dtype)
+    cdef Py_ssize_t[3] dims = [planes, rows, columns]
+    return zeros(3, dims, dtype)
 
 
 ctypedef fused number:

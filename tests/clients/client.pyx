@@ -34,7 +34,8 @@ def create(Py_ssize_t rows, Py_ssize_t columns, dtype, value):
 
 
 def zeros_by_number(int ndim, int type_number):
-    return zeros_of(ndim, [2, 3], FastFill_Type(type_number))
+    cdef Py_ssize_t[2] dims = [2, 3]
+    return zeros_of(ndim, dims, FastFill_Type(type_number))
 
 
 def zeros_like(prototype):

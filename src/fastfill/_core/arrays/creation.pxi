@@ -69,7 +69,7 @@ cdef cnp.ndarray create_from_source(Request *request, cnp.dtype dtype, size_t nb
             request.dims + request.ndim - axes, axes
         ):  # a column, and not whole rows
             return create_tiled(request, dtype, row.data, &tiling)
-    elif nbytes and axes == 0 and row_repeats(0, request.ndim, request.dims, dtype):
+    elif nbytes and axes == 0:
         row = cast_source(source, 0, NULL, dtype)
     else:
         return create_copy(request, dtype, nbytes, source)
@@ -86,7 +86,7 @@ cdef cnp.ndarray create_uncommon(Request *request, cnp.dtype dtype, Contents con
         return create_repeating(request, dtype, nbytes, NULL, 1)
     if contents == EMPTY or contents == ZEROS:
         return create_repeating(request, dtype, nbytes, b"", 1)
-    if contents == VALUE or not count or dtype.itemsize >= RELEASE_GIL_FROM:
+    if contents == VALUE or not count:
         source = as_source(value) if contents == VALUE else 1
         return create_from_source(request, dtype, nbytes, source)
     one = cast_one(dtype)

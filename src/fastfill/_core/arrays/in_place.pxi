@@ -42,7 +42,7 @@ cdef int fill_from_source(cnp.ndarray target, source) except -1:
     if (
         spans is None
         and is_plain(dtype)
-        and row_repeats(axes, target.ndim, target.shape, dtype)
+        and row_repeats(axes, target.ndim, target.shape)
         and ends_contiguous(target, axes)
     ):
         source = row = cast_source(source, axes, target.shape + target.ndim - axes, dtype)

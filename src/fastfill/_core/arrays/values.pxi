@@ -67,11 +67,9 @@ cdef int source_axes(source, int ndim, const npy_intp *dims) noexcept:
     return spanned
 
 
-cdef inline bint row_repeats(int axes, int ndim, npy_intp *dims, cnp.dtype dtype) noexcept:
+cdef inline bint row_repeats(int axes, int ndim, npy_intp *dims) noexcept:
     """Whether to cast a row of that many axes once, and repeat its bytes."""
-    return (axes == 0 and dtype.itemsize < RELEASE_GIL_FROM) or (
-        axes != NO_ROW and cnp.PyArray_MultiplyList(dims, ndim - axes) >= MIN_ROW_REPEATS
-    )
+    return axes == 0 or cnp.PyArray_MultiplyList(dims, ndim - axes) >= MIN_ROW_REPEATS
 
 
 cdef bint cast_can_fail(source, cnp.dtype dtype) except -1:
@@ -89,6 +87,23 @@ cdef bint cast_can_fail(source, cnp.dtype dtype) except -1:
     )
 
 
+cdef inline bint is_bare_number(source) noexcept:
+    return type(source) is int or type(source) is float or type(source) is bool
+
+
+cdef int fill_fields(cnp.ndarray array, cnp.ndarray number) except -1:
+    """For a huge record. NumPy would cast the number anew for each element of its subarrays."""
+    if not (is_plain(array.descr) and cnp.PyDataType_HASFIELDS(array.descr)):
+        return copy_source(array, number)
+    cdef cnp.ndarray field, element
+    for name in array.descr.names:
+        field = array[name]
+        element = cast_source(number, 0, NULL, field.descr)
+        if not fill_elements(field, field.ndim, element.data, element.descr.itemsize):
+            copy_source(field, element)
+    return 0
+
+
 cdef cnp.ndarray cast_source(source, int ndim, const npy_intp *dims, cnp.dtype dtype):
     """A C-ordered copy of the source in the given shape and dtype."""
     cdef Request request
@@ -99,7 +114,10 @@ cdef cnp.ndarray cast_source(source, int ndim, const npy_intp *dims, cnp.dtype d
         cast = create_to_write(&request, dtype)
     else:
         cast = call_numpy(&request, dtype, EMPTY)
-    copy_source(cast, source)
+    if ndim == 0 and dtype.itemsize >= RELEASE_GIL_FROM and is_bare_number(source):
+        fill_fields(cast, np.asarray(source))
+    else:
+        copy_source(cast, source)
     clear_padding(cast)
     return cast
 
