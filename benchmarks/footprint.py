@@ -14,6 +14,7 @@ WRITES = {
     "scattered places": "a[draw.integers(0, a.size, 3)] = 1",
     "nothing": "pass",
 }
+WARMED = 300 * MIB  # see Bench._in_new_process
 SIZE_RANGES = [(16, 64), (64, 4096), (4096, 2**18), (2**18, 2**22), (2**22, 64_000_000)]
 
 # What to import, the data, and a call that involves fastfill in no way.
@@ -26,7 +27,7 @@ UNRELATED = [
 
 
 def both(bench: Bench, statement: str, setup: str, way: str, rounds: int) -> list:
-    rivals = [Rival(library, statement, setup) for library in ("numpy", "fastfill.numpy")]
+    rivals = [Rival(library, statement, setup, WARMED) for library in ("numpy", "fastfill.numpy")]
     return bench.compare(rivals, way, rounds)
 
 
