@@ -14,11 +14,13 @@
 #define FF_NOINLINE __attribute__((noinline))
 #define FF_ALWAYS_INLINE static inline __attribute__((always_inline))
 #define FF_TARGET(features) __attribute__((target(features)))
+#define FF_PREFETCH(address) __builtin_prefetch(address, 1)
 #else
 #define FF_LIKELY(condition) (condition)
 #define FF_NOINLINE __declspec(noinline)
 #define FF_ALWAYS_INLINE static __forceinline
 #define FF_TARGET(features)
+#define FF_PREFETCH(address) ((void)(address))
 #endif
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))

@@ -102,24 +102,47 @@ void ff_write_tiled(char *to, const char *from, int ndim, const ptrdiff_t *shape
     tile_level((tiling){to, from, levels, last}, true);
 }
 
+/* Rows are cut into parts, so that threads can share even a single one. That takes another pass
+ * over the counts, and so is done only for a result that is sure to be shared: one larger than the
+ * cache. */
+#define MAX_PARTS (2 * FF_MAX_THREADS)
+
 typedef struct counted {
     char *to;
     const char *from;
     size_t count, total, size;
     const ptrdiff_t *times;
+    size_t parts, starts[MAX_PARTS + 1]; /* where each part starts in a row of the destination */
 } counted;
 
-static void repeat_rows(const void *context, size_t first, size_t end) {
+static size_t first_item(const counted *job, size_t part) {
+    return part == job->parts ? job->count : job->count / job->parts * part;
+}
+
+static void repeat_parts(const void *context, size_t first, size_t end) {
     const counted *job = context;
-    size_t bytes = job->total * job->size;
-    for (size_t row = first; row < end; row++) {
-        write_runs(job->to + row * bytes, job->to + (row + 1) * bytes,
-                   job->from + row * job->count * job->size, job->count, job->times, 1, job->size);
+    size_t size = job->size, row = first / job->parts, part = first % job->parts;
+    for (; first < end; first++) {
+        char *to = job->to + row * job->total * size;
+        size_t item = first_item(job, part);
+        write_runs(to + job->starts[part] * size, to + job->starts[part + 1] * size,
+                   job->from + (row * job->count + item) * size, first_item(job, part + 1) - item,
+                   job->times + item, 1, size);
+        if (++part == job->parts) part = 0, row++;
     }
 }
 
 void ff_repeat_each(char *to, const char *from, size_t rows, size_t count, const ptrdiff_t *times,
                     size_t total, size_t size) {
-    counted job = {to, from, count, total, size, times};
-    ff_share_items(repeat_rows, &job, rows, rows * total * size);
+    counted job = {to, from, count, total, size, times, .parts = 1};
+    size_t cost = rows * total * size;
+    if (rows < MAX_PARTS && cost >= ff_active_kernel.cache_bytes)
+        job.parts = ff_min(count, MAX_PARTS);
+    for (size_t part = 1, item = 0, sum = 0; part < job.parts; part++) {
+        for (size_t end = first_item(&job, part); item < end; item++) sum += (size_t)times[item];
+        /* The bounds matter only if another thread is changing the counts. */
+        job.starts[part] = ff_min(ff_max(sum, job.starts[part - 1]), total);
+    }
+    job.starts[job.parts] = total;
+    ff_share_items(repeat_parts, &job, rows * job.parts, cost);
 }

@@ -7,8 +7,9 @@
 
 #include "loops.h"
 
-/* These stores are so quick that 586 KiB was slower on two Zen 5 cores than on one. */
-#define SHARE_FROM (768 * FF_KIB)
+/* Zen 5 stores so quickly that 586 KiB is slower on two of its cores than on one. A Xeon's core is
+ * a fifth as fast, and keeps the usual threshold. */
+#define ZEN_SHARE_FROM (768 * FF_KIB)
 
 FF_TARGET("avx512f") static void store(char *line, size_t count, const unsigned char *vector) {
     __m512i value = _mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)vector));
@@ -70,7 +71,7 @@ static void masked(char *to, size_t count, const unsigned char *mask, uint64_t w
 bool ff_kernel_avx512(ff_kernel *kernel, size_t cache_bytes) {
     if (!ff_x86_has_avx512() || !ff_kernel_avx2(kernel, cache_bytes)) return false;
     kernel->name = "avx512";
-    kernel->share_from = SHARE_FROM;
+    if (ff_x86_is_zen()) kernel->share_from = ZEN_SHARE_FROM;
     kernel->store = store;
     kernel->stencil = store_stencil;
     kernel->loops = (ff_loops){masked, select_loop, ramp_loop, runs_loop, kernel->loops.shuffle};

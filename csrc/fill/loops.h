@@ -159,6 +159,10 @@ FF_ALWAYS_INLINE void ff_ramp_any(const ff_ramp *ramp, size_t first, size_t end)
 #define FF_SHORT_BURST (2 * FF_VECTOR)
 #define FF_LONG_BURST (3 * FF_LINE)
 
+/* Long bursts overlap and straddle lines, and on a Xeon they take 1.6 times as long unless their
+ * lines were asked for this far ahead. */
+#define FF_RUNS_AHEAD (2 * FF_KIB)
+
 FF_ALWAYS_INLINE size_t ff_runs_sized(char **cursor, const char *end, const char *from,
                                       size_t count, const ptrdiff_t *times, size_t times_step,
                                       size_t burst, size_t size) {
@@ -169,6 +173,9 @@ FF_ALWAYS_INLINE size_t ff_runs_sized(char **cursor, const char *end, const char
         if (room < burst || repeats > (room - burst) / size) break;
         uint64_t word = 0;
         ff_repeat_in_word(from + i * size, size, &word);
+        if (burst == FF_LONG_BURST && room > FF_RUNS_AHEAD + burst)
+            for (size_t line = 0; line < burst; line += FF_LINE)
+                FF_PREFETCH(to + FF_RUNS_AHEAD + line);
         ff_store_words(to, word, burst);
         for (size_t done = burst; done < repeats * size; done += burst)
             ff_store_words(to + done, word, burst);

@@ -74,7 +74,8 @@ FF_TARGET("clzero") static void zero(char *line, size_t count, const unsigned ch
 }
 
 /* Every Zen has CLZERO, and those from Zen 4 have AVX-512. */
-bool ff_x86_is_early_zen(void) { return cpu_has(AMD_FEATURES, CLZERO_BIT) && !ff_x86_has_avx512(); }
+bool ff_x86_is_zen(void) { return cpu_has(AMD_FEATURES, CLZERO_BIT); }
+bool ff_x86_is_early_zen(void) { return ff_x86_is_zen() && !ff_x86_has_avx512(); }
 
 void ff_x86_add_special_lines(ff_kernel *kernel, size_t cache_bytes) {
     if (cpu_has(AMD_FEATURES, CLZERO_BIT))

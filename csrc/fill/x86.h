@@ -7,6 +7,8 @@
 FF_INTERNAL bool ff_x86_has_avx2(void);
 FF_INTERNAL bool ff_x86_has_avx512(void);
 
+FF_INTERNAL bool ff_x86_is_zen(void);
+
 /* AMD's cores before Zen 4, whose string stores and masked stores are slow. */
 FF_INTERNAL bool ff_x86_is_early_zen(void);
 

@@ -150,12 +150,15 @@ int main(void) {
     }
     printf("family: checked");
     for (size_t i = 0; i < COUNT(names); i++) {
-        if (!ff_kernel_choose(names[i], 0)) continue;
+        if (!ff_kernel_choose(names[i], 512 * FF_KIB)) continue;
         for (size_t offset = 0; offset < FF_LINE; offset++)
             for (size_t s = 0; s < COUNT(sizes); s++)
                 for (size_t count = 1; count < 900; count += 1 + draw(&seed, count + 1))
                     check_all(offset, count, sizes[s]);
-        for (size_t s = 0; s < COUNT(sizes); s++) check_all(0, 600000 / sizes[s], sizes[s]);
+        for (size_t s = 0; s < COUNT(sizes); s++) {
+            check_all(0, 600000 / sizes[s], sizes[s]);
+            check_repeats(begin(s, 600000 / sizes[s], sizes[s], 3), 3, false); /* in parts */
+        }
         printf(" %s", names[i]);
     }
     CHECK(fastfill_fill_masked(arena, 9, arena + 35, first, 4) == FASTFILL_OVERLAP);

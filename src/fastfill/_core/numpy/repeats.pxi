@@ -117,12 +117,15 @@ def fast_repeat(a, repeats, axis=None):
 
 
 @stands_in
-def fast_meshgrid(*xi, copy=True, sparse=False, indexing="xy"):
+def fast_meshgrid(first, /, *rest, copy=True, sparse=False, indexing="xy"):
+    # With `*xi` alone, Cython would take the keywords as a dict, which is slow to build.
+    if not (copy is True and sparse is False and type(indexing) is str):
+        return NotImplemented
+    cdef tuple xi = (first,) + rest
     cdef Request request
     cdef Tiling tiling
     cdef int index, axis, ndim = <int>min(len(xi), lib.FASTFILL_MAX_DIMS)
-    # NumPy broadcasts at most 32 axes here.
-    if not (copy is True and sparse is False and type(indexing) is str and 0 < ndim <= 32):
+    if ndim > 32:  # NumPy broadcasts no more axes here
         return NotImplemented
     cdef bint swaps = <str>indexing == "xy" and ndim > 1
     if <str>indexing != "xy" and <str>indexing != "ij":
