@@ -271,13 +271,15 @@ BIG = np.random.default_rng(0).integers(0, 255, (1201, 1703), "u1")
 @pytest.mark.parametrize(
     "call",
     ["where(a.real > 99, a, 3)", "where(a.T.real > 99, 3, a.T)", "triu(a, 5)",
-     "tri(*a.shape, -3, a.dtype)",
+     "tri(*a.shape, -3, a.dtype)", "tril(a[:399, :1700].reshape(-1, 3, 4))",
+     "triu(a[:399, :1700].reshape(-1, 7, 5), -2)", "tril(a.reshape(-1, 1, 1), -1)",
      "pad(a, ((3, 900), (1, 2)), constant_values=((1, 2), (3, 4)))", "pad(a, (0, 700))",
      "pad(a, 5, 'edge')",
      "pad(a.ravel(), 9)", "tile(a, (2, 2))", "repeat(a, 3, 1)", "repeat(a, 2, 0)",
      "repeat(a.ravel(), np.arange(a.size) % 11)", "repeat(a[:3], np.arange(1703) * 2, 1)",
      "repeat(a[0, :5], [0, 9**7, 0, 0, 9])", "repeat(a, np.arange(1703) % 4, 1)",
      "repeat(a, np.arange(1703) % 4, 1)", "stack([a, a + 1, a], -1)", "stack([a, a + 1])",
+     "stack(list(a[:396].reshape(11, -1)), -1)",
      "arange(0.1, 2e6, 0.1, 'f4')", "arange(5, 10**7, 2)", "linspace(-1, 3, 5_000_001)",
      "meshgrid(a[0], a[:, 0])[1]"],
 )  # fmt: skip

@@ -1,13 +1,24 @@
 #include "../fill/loops.h"
 #include "parts.h"
 
-/* Each source takes its turn on this much of the destination, which stays in the nearest cache. */
+/* Each source takes its turn on this much of the destination, which stays in the nearest cache.
+ * The bound on its rows keeps a buffer on the stack small. */
 #define INTERLEAVED_BYTES (16 * FF_KIB)
+#define BATCH_ROWS 256
+
+/* Cutting a row costs as much as copying this many elements one by one. That is quicker for a stack
+ * of matrices with sides no longer, once it has MANY_ROWS in all. */
+#define TINY_SIDE 8
+#define MANY_ROWS 128
 
 FF_ALWAYS_INLINE void copy_sized(char *to, ptrdiff_t to_step, const char *from, ptrdiff_t from_step,
                                  size_t count, size_t size) {
-    for (ptrdiff_t i = 0; i < (ptrdiff_t)count; i++)
-        ff_copy(to + i * to_step, from + i * from_step, size);
+    /* Four at a turn, as a loop of one short copy is bound by its branch. */
+    ptrdiff_t i = 0;
+    for (; i + 4 <= (ptrdiff_t)count; i += 4)
+        for (ptrdiff_t j = 0; j < 4; j++)
+            ff_copy(to + (i + j) * to_step, from + (i + j) * from_step, size);
+    for (; i < (ptrdiff_t)count; i++) ff_copy(to + i * to_step, from + i * from_step, size);
 }
 
 void ff_copy_spaced(char *to, ptrdiff_t to_step, const char *from, ptrdiff_t from_step,
@@ -32,17 +43,30 @@ static void copy_sources(const void *context, size_t first, size_t end) {
         ff_copy(job->to + i * job->size, job->sources[i], job->size);
 }
 
+/* Narrow elements of a group of sources are first packed together, to be copied as one. */
+static void interleave_batch(const interleaving *job, size_t first, size_t rows) {
+    size_t size = job->size, row_bytes = job->count * size;
+    size_t group = ff_fits_word(size) ? ff_min(sizeof(uint64_t) / size, FF_MAX_CHANNELS) : 1;
+    char packed[BATCH_ROWS * sizeof(uint64_t)];
+    for (size_t i = 0; i < job->count; i += group) {
+        while (group > job->count - i) group /= 2;
+        const char *from[FF_MAX_CHANNELS];
+        for (size_t j = 0; j < group; j++) from[j] = job->sources[i + j] + first * size;
+        if (group > 1) ff_active_kernel.loops.channels(packed, from, 0, rows, group, size);
+        ff_copy_spaced(job->to + first * row_bytes + i * size, (ptrdiff_t)row_bytes,
+                       group > 1 ? packed : from[0], (ptrdiff_t)(group * size), rows, group * size);
+    }
+}
+
 static void interleave_rows(const void *context, size_t first, size_t end) {
     const interleaving *job = context;
     size_t size = job->size, row_bytes = job->count * size;
-    size_t batch = ff_max(INTERLEAVED_BYTES / row_bytes, FF_LINE / size + 1);
-    for (size_t row = first; row < end; row += batch) {
-        for (size_t i = 0; i < job->count; i++) {
-            ff_copy_spaced(job->to + row * row_bytes + i * size, (ptrdiff_t)row_bytes,
-                           job->sources[i] + row * size, (ptrdiff_t)size, ff_min(batch, end - row),
-                           size);
-        }
+    if (job->count > 1 && job->count <= FF_MAX_CHANNELS && ff_fits_word(size)) {
+        ff_active_kernel.loops.channels(job->to, job->sources, first, end, job->count, size);
+        return;
     }
+    size_t batch = ff_max(ff_min(INTERLEAVED_BYTES / row_bytes, BATCH_ROWS), FF_LINE / size + 1);
+    for (; first < end; first += batch) interleave_batch(job, first, ff_min(batch, end - first));
 }
 
 void ff_interleave(char *to, const char *const *sources, size_t count, size_t rows, size_t size) {
@@ -78,6 +102,29 @@ static void write_cut_rows(const void *context, size_t first, size_t end) {
     }
 }
 
+/* Writes each place of a matrix for a batch of matrices at once. */
+static void write_tiny_matrices(const void *context, size_t first, size_t end) {
+    const ff_cut_rows *job = context;
+    size_t size = job->size, bytes = job->matrix_rows * job->columns * size;
+    for (size_t batch = INTERLEAVED_BYTES / bytes; first < end; first += batch) {
+        size_t at = first * bytes, count = ff_min(batch, end - first);
+        for (ptrdiff_t row = 0; row < (ptrdiff_t)job->matrix_rows; row++) {
+            for (ptrdiff_t column = 0; column < (ptrdiff_t)job->columns; column++, at += size) {
+                ff_side side = column - row < job->first_cut ? job->left : job->right;
+                const char *from = side.array ? side.array + at : side.element;
+                if (from)
+                    ff_copy_spaced(job->to + at, (ptrdiff_t)bytes, from,
+                                   side.array ? (ptrdiff_t)bytes : 0, count, size);
+            }
+        }
+    }
+}
+
 void ff_write_cut_rows(const ff_cut_rows *job) {
-    ff_share_items(write_cut_rows, job, job->rows, 2 * job->rows * job->columns * job->size);
+    size_t cost = 2 * job->rows * job->columns * job->size;
+    if (!job->cuts && job->rows >= MANY_ROWS && job->columns <= TINY_SIDE &&
+        job->matrix_rows <= TINY_SIDE && ff_fits_word(job->size))
+        ff_share_items(write_tiny_matrices, job, job->rows / job->matrix_rows, cost);
+    else
+        ff_share_items(write_cut_rows, job, job->rows, cost);
 }

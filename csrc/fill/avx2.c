@@ -99,13 +99,19 @@ static void shuffle(char *to, size_t to_step, const char *from, size_t from_step
     }
 }
 
+FF_TARGET("avx2")
+static void channels(char *to, const char *const *sources, size_t first, size_t end, size_t count,
+                     size_t size) {
+    ff_channels_any(to, sources, first, end, count, size);
+}
+
 bool ff_kernel_avx2(ff_kernel *kernel, size_t cache_bytes) {
     if (!ff_x86_has_avx2()) return false;
     *kernel = (ff_kernel){.name = "avx2",
                           .share_from = FF_SHARE_FROM,
                           .store = store,
                           .stream = {stream, STREAM_FROM_CACHES * cache_bytes},
-                          .loops = {masked, select_loop, ramp_loop, runs_loop, shuffle}};
+                          .loops = {masked, select_loop, ramp_loop, runs_loop, channels, shuffle}};
     has_quick_masked_stores = !ff_x86_is_early_zen();
     ff_x86_add_special_lines(kernel, cache_bytes);
     return true;

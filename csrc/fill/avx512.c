@@ -1,5 +1,5 @@
 /* AVX-512. Streaming is bound by memory, not width, so AVX2's loop serves for that, and
- * for shuffles. */
+ * for shuffles and channels. */
 #include "x86.h"
 
 #ifdef FF_X86_64
@@ -74,7 +74,8 @@ bool ff_kernel_avx512(ff_kernel *kernel, size_t cache_bytes) {
     if (ff_x86_is_zen()) kernel->share_from = ZEN_SHARE_FROM;
     kernel->store = store;
     kernel->stencil = store_stencil;
-    kernel->loops = (ff_loops){masked, select_loop, ramp_loop, runs_loop, kernel->loops.shuffle};
+    kernel->loops = (ff_loops){
+        masked, select_loop, ramp_loop, runs_loop, kernel->loops.channels, kernel->loops.shuffle};
     return true;
 }
 

@@ -38,6 +38,8 @@ typedef struct ff_choice {
 
 struct ff_ramp;
 
+#define FF_MAX_CHANNELS 4
+
 /* The loops of the family of functions in family/family.h. `size` is that of an element, which is
  * 1, 2, 4 or 8 bytes, and `word` is an element repeated. No address need be aligned. */
 typedef struct ff_loops {
@@ -50,6 +52,11 @@ typedef struct ff_loops {
      * Advances `to`, and returns how many elements it did. */
     size_t (*runs)(char **to, const char *end, const char *from, size_t count,
                    const ptrdiff_t *times, size_t times_step, size_t size);
+
+    /* Writes rows `first` to `end` of `to`. Row i has element i of each of `count` sources, of
+     * which there are from 2 to FF_MAX_CHANNELS. */
+    void (*channels)(char *to, const char *const *sources, size_t first, size_t end, size_t count,
+                     size_t size);
 
     /* For each group, reads FF_VECTOR bytes and writes `to_step` of them in the order that `table`
      * gives, rounded up to twice FF_VECTOR. NULL if the CPU cannot shuffle bytes. */

@@ -193,6 +193,29 @@ FF_ALWAYS_INLINE size_t ff_runs_any(char **to, const char *end, const char *from
     return FF_FOR_SIZE(size, ff_runs_sized, to, end, from, count, times, times_step, FF_LONG_BURST);
 }
 
+/* Channels. With their number and size constant, the compiler turns this loop into shuffles. */
+FF_ALWAYS_INLINE void ff_channels_sized(char *restrict to, const char *const *sources, size_t first,
+                                        size_t end, size_t count, size_t size) {
+    const char *a = sources[0], *b = sources[1];
+    const char *c = sources[count > 2 ? 2 : 0], *d = sources[count > 3 ? 3 : 0];
+    for (size_t i = first; i < end; i++) {
+        memcpy(to + i * count * size, a + i * size, size);
+        memcpy(to + (i * count + 1) * size, b + i * size, size);
+        if (count > 2) memcpy(to + (i * count + 2) * size, c + i * size, size);
+        if (count > 3) memcpy(to + (i * count + 3) * size, d + i * size, size);
+    }
+}
+
+FF_ALWAYS_INLINE void ff_channels_any(char *to, const char *const *sources, size_t first,
+                                      size_t end, size_t count, size_t size) {
+    if (count == 2)
+        FF_FOR_SIZE(size, ff_channels_sized, to, sources, first, end, 2);
+    else if (count == 3)
+        FF_FOR_SIZE(size, ff_channels_sized, to, sources, first, end, 3);
+    else
+        FF_FOR_SIZE(size, ff_channels_sized, to, sources, first, end, 4);
+}
+
 /* Defines select_loop, ramp_loop and runs_loop, with a function attribute or none. */
 #define FF_DEFINE_LOOPS(target)                                                                    \
     target static void select_loop(char *to, size_t count, const unsigned char *mask,              \

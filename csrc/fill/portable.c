@@ -34,12 +34,17 @@ static void masked(char *to, size_t count, const unsigned char *mask, uint64_t w
     ff_store_by_bytes(to, count, mask, word, size);
 }
 
+static void channels(char *to, const char *const *sources, size_t first, size_t end, size_t count,
+                     size_t size) {
+    ff_channels_any(to, sources, first, end, count, size);
+}
+
 bool ff_kernel_portable(ff_kernel *kernel, size_t cache_bytes) {
     (void)cache_bytes;
     *kernel = (ff_kernel){.name = "portable",
                           .share_from = FF_SHARE_FROM,
                           .store = store,
                           .zero = {zero, MEMSET_FROM},
-                          .loops = {masked, select_loop, ramp_loop, runs_loop, NULL}};
+                          .loops = {masked, select_loop, ramp_loop, runs_loop, channels, NULL}};
     return true;
 }

@@ -81,6 +81,17 @@ static void check_repeats(trial t, size_t most, bool is_uniform) {
     free(times);
 }
 
+static void check_interleave(trial t, size_t count) {
+    size_t bytes = t.count * t.size;
+    const char *sources[] = {
+        last(first, bytes), last(second, bytes), last(mask, bytes), first, second,
+        first + 1,          second + 1};
+    for (size_t i = 0; i < t.count * count; i++)
+        memcpy(t.expected + i * t.size, sources[i % count] + i / count * t.size, t.size);
+    ff_interleave(t.to, sources, count, t.count, t.size);
+    end(t);
+}
+
 static void check_ramp(trial t) {
     static const ff_ramp_kind kinds[] = {FF_RAMP_OF_INTEGERS, FF_RAMP_FLOORED, FF_RAMP_OF_FLOATS,
                                          FF_RAMP_OF_DOUBLES};
@@ -136,6 +147,8 @@ static void check_all(size_t offset, size_t count, size_t size) {
     check_masked(begin(offset, count, size, 1));
     check_select(begin(offset, count, size, 1));
     check_repeats(begin(offset, count, size, most), most, draw(&seed, 2));
+    size_t channels = 1 + draw(&seed, count > 1000 ? 3 : 7);
+    check_interleave(begin(offset, count, size, channels), channels);
     check_rows(offset, count, size);
     if (size <= 8 && size != 3 && offset % size == 0) check_ramp(begin(offset, count, size, 1));
 }
