@@ -5,7 +5,7 @@
 
 #include "loops.h"
 
-/* At twice the cache's size string stores still gain from it: 51 against 43 GB/s on Zen 5. */
+/* At twice the cache's size ordinary stores can still gain from it. */
 #define STREAM_FROM_CACHES 3
 
 /* Addresses that agree in their low 12 bits look alike to the core, which costs up to a sixth.

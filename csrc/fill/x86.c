@@ -15,8 +15,9 @@
  * (247 against 181 for 16 MiB). */
 #define STRING_FROM (768 * FF_KIB)
 
-/* Zeroing whole lines beats string stores as soon as a fill is well past the cache. */
-#define ZERO_FROM_HALF_CACHES 3
+/* On Zen, stores that bypass the cache win as soon as a fill is well past its size: streaming does
+ * 34 against 27 GB/s for 48 MiB on a shared host. On a quiet one it loses a sixth at 64 MiB. */
+#define ZEN_BYPASS_FROM_HALF_CACHES 3
 
 /* CPUID's extended features, and AMD's. The bits are in EBX. */
 #define FEATURES 7u
@@ -78,8 +79,10 @@ bool ff_x86_is_zen(void) { return cpu_has(AMD_FEATURES, CLZERO_BIT); }
 bool ff_x86_is_early_zen(void) { return ff_x86_is_zen() && !ff_x86_has_avx512(); }
 
 void ff_x86_add_special_lines(ff_kernel *kernel, size_t cache_bytes) {
-    if (cpu_has(AMD_FEATURES, CLZERO_BIT))
-        kernel->zero = (ff_special_lines){zero, cache_bytes / 2 * ZERO_FROM_HALF_CACHES};
+    if (ff_x86_is_zen()) {
+        kernel->stream.from = cache_bytes / 2 * ZEN_BYPASS_FROM_HALF_CACHES;
+        kernel->zero = (ff_special_lines){zero, kernel->stream.from};
+    }
     if (cpu_has(FEATURES, FAST_STRINGS_BIT) && !ff_x86_is_early_zen())
         kernel->string = (ff_special_lines){string, STRING_FROM};
 }
