@@ -92,17 +92,18 @@ def others() -> Iterator[Case]:
         "v = numpy.arange(1000.0); a = numpy.ones((500, 500)); cube = numpy.ones((9999, 3, 3)); "
         "m = random(0).random(a.shape) < 0.5; "
         "rgb = numpy.ones((540, 960, 3), 'u1'); gray = rgb[..., 0].copy(); "
+        "pixels = random(0).random((540, 960, 1)) < 0.5; "
         "s, t, o = v[:5], m[0, :5], numpy.ones(5, object)"
     )
     for statement in (
         "meshgrid(v, v)", "tri(1000)", "tril(cube)", "diag(v)", "tile(v, 100)", "tile(a, (2, 2))",
         "repeat(rgb, 2, 0)", "repeat(rgb, 2, 1)", "repeat(v, 100)", "stack([a] * 8)",
-        "stack([gray] * 3, -1)", "stack([v] * 500, 1)",
+        "stack([gray] * 3, -1)", "stack([gray] * 7, -1)", "stack([v] * 500, 1)",
         "pad(rgb, ((9, 9), (9, 9), (0, 0)), 'edge')",
         "pad(cube, 1)", "pad(a.T, 1)", "pad(a[::2, ::2], 1)", "where(m, a, a)",
         "where(m.T, a.T, 0)",
         "where(m[:, :1], a, 0)", "where(m, 1, 0)", "where(t, v[:10:2], 0)", "copyto(a, 1)",
-        "copyto(a, 1, where=m[0])", "copyto(rgb, 0, where=rgb[..., :1] > 0)", "copyto(s, 1)",
+        "copyto(a, 1, where=m[0])", "copyto(rgb, 0, where=pixels)", "copyto(s, 1)",
         "putmask(s, t, 1)", "full((500, 500), v[:500, None])", "linspace(0, 999, 10**5, dtype=int)",
         "arange(10**7)", "arange(10**5, dtype=float32)",
     ):  # fmt: skip

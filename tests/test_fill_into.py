@@ -146,6 +146,24 @@ def test_unselected_elements_are_not_written(kernel):
     assert result.returncode == 0, result.stderr
 
 
+@pytest.mark.parametrize("dtype", ["u1", "f4", "c16", "S3"])
+@pytest.mark.parametrize("channels", [1, 2, 3, 4, 5, 64, 65])
+def test_a_mask_that_selects_whole_pixels(channels, dtype):
+    draw = np.random.default_rng(channels)
+    image = draw.integers(0, 99, (40, 31, channels + 1)).astype(dtype)
+    mask = draw.random((40, 31, 1)) < 0.5
+    views = [np.s_[..., :-1], np.s_[::-1, :, 1:], np.s_[..., :0:-1]]
+    for view in views:
+        other = np.roll(image, 7)[view]
+        values = [other[0, 0, 0], other[0, 0], other[0, 0, :1], other[..., :1], other, other.copy()]
+        for value in [*values, tuple(range(channels))]:
+            expected, filled, copied = image.copy(), image.copy(), image.copy()
+            np.copyto(expected[view], value, "unsafe", mask)
+            ff.fill_into(filled[view], value, where=mask)
+            fnp.copyto(copied[view], value, "unsafe", mask)
+            assert filled.tobytes() == copied.tobytes() == expected.tobytes()
+
+
 def test_bad_masks_are_refused_and_one_inside_out_is_read_first():
     out = np.zeros((2, 3))
     for mask, error in [(np.ones(2, bool), ValueError), (np.ones((2, 2, 3), bool), ValueError),

@@ -11,6 +11,9 @@
 #define TINY_SIDE 8
 #define MANY_ROWS 128
 
+/* Up to this length, copying a row is quicker than filling its two sides. */
+#define SHORT_ROW_BYTES 512
+
 FF_ALWAYS_INLINE void copy_sized(char *to, ptrdiff_t to_step, const char *from, ptrdiff_t from_step,
                                  size_t count, size_t size) {
     /* Four at a turn, as a loop of one short copy is bound by its branch. */
@@ -86,6 +89,10 @@ static inline void write_side(char *to, size_t offset, size_t bytes, ff_side sid
         ff_pattern_write_part(to + offset, bytes, pattern);
 }
 
+static inline size_t clamp_cut(int64_t cut, size_t columns) {
+    return cut < 0 ? 0 : (size_t)(cut < (int64_t)columns ? cut : (int64_t)columns);
+}
+
 static void write_cut_rows(const void *context, size_t first, size_t end) {
     const ff_cut_rows job = *(const ff_cut_rows *)context;
     ff_pattern left, right;
@@ -94,11 +101,24 @@ static void write_cut_rows(const void *context, size_t first, size_t end) {
     size_t row_bytes = job.columns * job.size, in_matrix = job.cuts ? 0 : first % job.matrix_rows;
     for (size_t row = first; row < end; row++) {
         int64_t cut = job.cuts ? job.cuts[row] : job.first_cut + (int64_t)in_matrix;
-        size_t bytes = (cut<0 ? 0 : cut>(int64_t) job.columns ? job.columns : (size_t)cut);
-        bytes *= job.size;
+        size_t bytes = clamp_cut(cut, job.columns) * job.size;
         write_side(job.to, row * row_bytes, bytes, job.left, &left);
         write_side(job.to, row * row_bytes + bytes, row_bytes - bytes, job.right, &right);
         if (++in_matrix == job.matrix_rows) in_matrix = 0;
+    }
+}
+
+/* Every row is a stretch of one row of left elements followed by one of right elements. Copying
+ * that takes no branch that depends on the cut. */
+static void write_short_rows(const void *context, size_t first, size_t end) {
+    const ff_cut_rows job = *(const ff_cut_rows *)context;
+    size_t row_bytes = job.columns * job.size;
+    char sides[2 * SHORT_ROW_BYTES];
+    ff_copy_often(sides, job.left.element, job.size, job.columns);
+    ff_copy_often(sides + row_bytes, job.right.element, job.size, job.columns);
+    for (size_t row = first; row < end; row++) {
+        size_t left_bytes = clamp_cut(job.cuts[row], job.columns) * job.size;
+        ff_copy(job.to + row * row_bytes, sides + row_bytes - left_bytes, row_bytes);
     }
 }
 
@@ -125,6 +145,9 @@ void ff_write_cut_rows(const ff_cut_rows *job) {
     if (!job->cuts && job->rows >= MANY_ROWS && job->columns <= TINY_SIDE &&
         job->matrix_rows <= TINY_SIDE && ff_fits_word(job->size))
         ff_share_items(write_tiny_matrices, job, job->rows / job->matrix_rows, cost);
+    else if (job->cuts && job->left.element && job->right.element &&
+             job->columns * job->size <= SHORT_ROW_BYTES)
+        ff_share_items(write_short_rows, job, job->rows, cost);
     else
         ff_share_items(write_cut_rows, job, job->rows, cost);
 }

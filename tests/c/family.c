@@ -113,7 +113,7 @@ static void check_ramp(trial t) {
     end(t);
 }
 
-/* Rows of `count` elements: first cut along a diagonal, then padded at both ends. */
+/* Rows of `count` elements: cut along a diagonal, cut at any column, and padded at both ends. */
 static void check_rows(size_t offset, size_t count, size_t size) {
     enum { ROWS = 3 };
     trial t = begin(offset, count, size, ROWS);
@@ -125,6 +125,14 @@ static void check_rows(size_t offset, size_t count, size_t size) {
     }
     ff_write_cut_rows(
         &(ff_cut_rows){t.to, ROWS, count, size, NULL, cut, ROWS, {from, NULL}, {NULL, value}});
+    end(t);
+
+    int64_t cuts[ROWS];
+    for (size_t row = 0; row < ROWS; row++) cuts[row] = (int64_t)draw(&seed, count + 4) - 2;
+    for (size_t i = 0; i < ROWS * count; i++)
+        memcpy(t.expected + i * size, (int64_t)(i % count) < cuts[i / count] ? from : value, size);
+    ff_write_cut_rows(
+        &(ff_cut_rows){t.to, ROWS, count, size, cuts, 0, 0, {NULL, from}, {NULL, value}});
     end(t);
 
     size_t before = draw(&seed, count), length = 1 + draw(&seed, count - before);

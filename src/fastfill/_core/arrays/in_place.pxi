@@ -63,8 +63,11 @@ cdef int fill_selected(cnp.ndarray target, source, cnp.ndarray mask) except -1:
     """As `fill_from_source`, where the mask is true."""
     cdef cnp.dtype dtype = target.descr
     mask = as_mask(mask, target)
-    if source_axes(source, target.ndim, target.shape) == 0 and cnp.PyArray_SIZE(target):
+    cdef int axes = source_axes(source, target.ndim, target.shape)
+    if axes == 0 and cnp.PyArray_SIZE(target):
         source = cast_source(source, 0, NULL, dtype)
+    elif 0 < axes < target.ndim and is_number(dtype) and not cast_can_fail(source, dtype):
+        source = cast_source(source, axes, target.shape + target.ndim - axes, dtype)
     else:
         source = cast_selected(source, target, mask)
     if is_plain(dtype) and not (cnp.PyDataType_HASFIELDS(dtype) and field_spans(dtype) is not None):

@@ -8,6 +8,12 @@ cimport numpy as cnp
 from libc.string cimport memcpy
 from numpy cimport npy_intp
 
+cdef enum:
+    # A pixel is a short last axis that the mask selects as a whole. Looking for pixels costs as
+    # much as writing this many elements.
+    PIXELS_FROM = 256
+    LONGEST_PIXEL_BYTES = 64
+
 
 cdef inline bint is_mask(mask) noexcept:
     return cnp.PyArray_CheckExact(mask) and cnp.PyArray_TYPE(<cnp.ndarray>mask) == cnp.NPY_BOOL
@@ -35,10 +41,32 @@ cdef void copy_where_loop(char **data, const npy_intp *strides, npy_intp count,
     family.ff_copy_where(data, <const ptrdiff_t *>strides, count, <size_t>size)
 
 
+cdef bint has_pixels(cnp.ndarray target, cnp.ndarray mask) noexcept:
+    cdef int last = target.ndim - 1
+    return (
+        0 < last == mask.ndim - 1
+        and cnp.PyArray_CompareLists(target.shape, mask.shape, last)
+        and mask.shape[last] in (1, target.shape[last])
+        and (mask.shape[last] == 1 or mask.strides[last] == 0)
+        and target.strides[last] == target.descr.itemsize
+        and 0 < target.shape[last] * target.strides[last] <= LONGEST_PIXEL_BYTES
+    )
+
+
 cdef int copy_where(cnp.ndarray target, cnp.ndarray mask, cnp.ndarray source) except -1:
     """The source has the target's plain dtype. Neither it nor the mask overlaps the target."""
     cdef cnp.dtype dtype = source.descr
     cdef size_t size = dtype.itemsize
+    if cnp.PyArray_SIZE(target) >= PIXELS_FROM and has_pixels(target, mask):
+        # Each pixel is copied as one element. No other thread can reshape these views.
+        target, mask = target.view(), mask.view()
+        length = target.shape[target.ndim - 1]
+        source = source.view() if source.ndim else source.repeat(length)
+        last = source.ndim - 1
+        is_adjacent = source.shape[last] == length and source.strides[last] == dtype.itemsize
+        if is_adjacent and has_pixels(target, mask):
+            target, mask, source = target[..., 0], mask[..., 0], source[..., 0]
+            size *= length
     return walk((target, mask, source), (dtype, BOOL, dtype), copy_where_loop, <void *>size)
 
 
