@@ -100,6 +100,7 @@ def others() -> Iterator[Case]:
         "repeat(rgb, 2, 0)", "repeat(rgb, 2, 1)", "repeat(v, 100)", "stack([a] * 8)",
         "stack([gray] * 3, -1)", "stack([gray] * 7, -1)", "stack([v] * 500, 1)",
         "pad(rgb, ((9, 9), (9, 9), (0, 0)), 'edge')",
+        "pad(cube.reshape(-1, 3), ((0, 0), (0, 1)), constant_values=1)",
         "pad(cube, 1)", "pad(a.T, 1)", "pad(a[::2, ::2], 1)", "where(m, a, a)",
         "where(m.T, a.T, 0)",
         "where(m[:, :1], a, 0)", "where(m, 1, 0)", "where(t, v[:10:2], 0)", "copyto(a, 1)",

@@ -20,7 +20,9 @@ def draw(curves: dict[str, dict[int, float]], title: str, path: Path) -> None:
     for name, speeds in curves.items():
         style = STYLES.get(name) or {"marker": ".", "color": next(colours)}
         axes.loglog(list(speeds), [speed / 1e9 for speed in speeds.values()], label=name, **style)
-    sizes = list(curves["fastfill"])
+    measured = list(curves["fastfill"])
+    # The labels of close sizes would overlap.
+    sizes = [size for size in measured if not any(size < other < 2 * size for other in measured)]
     axes.set_xticks(sizes, [size_label(size) for size in sizes], rotation=45)
     axes.minorticks_off()
     axes.yaxis.set_major_formatter("{x:g}")

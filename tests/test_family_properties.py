@@ -264,6 +264,19 @@ def test_matches_numpy(name):
     assert taken > 0.25 * CASES
 
 
+def test_padding_many_tiny_rows():
+    draw = np.random.default_rng(0)
+    for _ in range(300):
+        shape = (draw.integers(120, 900), *draw.integers(1, 5, draw.integers(1, 4)))
+        array = draw.integers(1, 99, shape).astype(draw.choice(["u1", "i2", "f4", "f8"]))
+        array = array[tuple(slice(None, None, draw.choice([1, 1, -1, 2])) for _ in shape)]
+        widths, values = draw.integers(0, 3, (2, len(shape), 2)).tolist()
+        for options in ({}, {"mode": "edge"}, {"constant_values": values}):
+            result = fnp.pad(array, widths, **options)
+            assert is_half_line(result)
+            assert np.array_equal(result, np.pad(array, widths, **options))
+
+
 BIG = np.random.default_rng(0).integers(0, 255, (1201, 1703), "u1")
 
 

@@ -50,6 +50,43 @@ static inline void write_margins(const plan *shape, int axis, char *to) {
     }
 }
 
+static size_t padded_length(const ff_padded_axis *axis) {
+    return axis->before + axis->length + axis->after;
+}
+
+/* A row has two margins to start on, and a batch must hold many slabs. */
+static bool has_tiny_slabs(const plan *shape, int axis) {
+    return shape->slab_bytes[axis] <= FF_BATCH_BYTES / 32 && ff_fits_word(shape->size) &&
+           shape->slab_bytes[shape->last] == shape->size &&
+           padded_length(&shape->axes[shape->last]) <= 2 * FF_TINY_SIDE;
+}
+
+/* Writes the element at one place in each of `count` slabs, for which `first` has the first's
+ * start. */
+static void write_place(const job *first, size_t place, size_t count) {
+    const plan *shape = first->shape;
+    char *to = first->to + place * shape->size;
+    const char *from = first->from;
+    ptrdiff_t step = shape->axes[first->axis - 1].stride;
+    for (int axis = shape->last; axis >= first->axis; axis--) {
+        const ff_padded_axis *own = &shape->axes[axis];
+        size_t index = place % padded_length(own);
+        bool is_before = index < own->before, is_after = index >= own->before + own->length;
+        if ((is_before || is_after) && shape->margins != FF_EDGE_MARGINS) {
+            if (shape->margins == FF_MARGINS_AS_THEY_ARE) return;
+            from = own->values[is_after], step = 0;
+            break;
+        }
+        from += (ptrdiff_t)(is_before  ? 0
+                            : is_after ? own->length - 1
+                                       : index - own->before) *
+                own->stride;
+        place /= padded_length(own);
+    }
+    ff_copy_spaced(to, (ptrdiff_t)shape->slab_bytes[first->axis - 1], from, step, count,
+                   shape->size);
+}
+
 /* Writes the slabs that come from the source's indices `first` to `end`. */
 static void copy_slabs(const void *context, size_t first, size_t end) {
     const job *outer = context;
@@ -59,6 +96,15 @@ static void copy_slabs(const void *context, size_t first, size_t end) {
                  outer->from + (ptrdiff_t)first * own->stride};
     if (outer->axis == outer->shape->last) {
         ff_copy_spaced(inner.to, (ptrdiff_t)slab, inner.from, own->stride, end - first, slab);
+        return;
+    }
+    if (end - first >= FF_MANY_ROWS && slab && has_tiny_slabs(inner.shape, outer->axis)) {
+        for (size_t count; first < end; first += count) {
+            count = ff_min(FF_BATCH_BYTES / slab, end - first);
+            for (size_t place = 0; place < slab / inner.shape->size; place++)
+                write_place(&inner, place, count);
+            inner.to += count * slab, inner.from += (ptrdiff_t)count * own->stride;
+        }
         return;
     }
     for (; first < end; first++, inner.to += slab, inner.from += own->stride) {
@@ -82,7 +128,7 @@ void ff_pad(char *to, const char *from, int ndim, const ff_padded_axis *axes, ff
             (own->stride == (ptrdiff_t)bytes || own->length == 1))
             shape.last--;
         shape.slab_bytes[axis] = bytes;
-        bytes *= own->before + own->length + own->after;
+        bytes *= padded_length(own);
     }
     job whole = {&shape, 0, to, from};
     ff_share_items(copy_slabs, &whole, axes->length, 2 * axes->length * shape.slab_bytes[0]);

@@ -5,6 +5,15 @@
 #include "../fill/contiguous.h"
 #include "family.h"
 
+/* Work that passes over the destination several times takes this much of it at once, which stays in
+ * the nearest cache. */
+#define FF_BATCH_BYTES (16 * FF_KIB)
+
+/* Starting on a row costs as much as copying FF_TINY_SIDE elements one by one. So FF_MANY_ROWS that
+ * are no longer are written column by column. */
+#define FF_TINY_SIDE 8
+#define FF_MANY_ROWS 128
+
 static inline bool ff_fits_word(size_t size) { return size <= 8 && !(size & (size - 1)); }
 
 static inline void ff_copy(char *to, const char *from, size_t size) {

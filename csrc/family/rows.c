@@ -1,15 +1,8 @@
 #include "../fill/loops.h"
 #include "parts.h"
 
-/* Each source takes its turn on this much of the destination, which stays in the nearest cache.
- * The bound on its rows keeps a buffer on the stack small. */
-#define INTERLEAVED_BYTES (16 * FF_KIB)
+/* Bounds a buffer on the stack. */
 #define BATCH_ROWS 256
-
-/* Cutting a row costs as much as copying this many elements one by one. That is quicker for a stack
- * of matrices with sides no longer, once it has MANY_ROWS in all. */
-#define TINY_SIDE 8
-#define MANY_ROWS 128
 
 /* Up to this length, copying a row is quicker than filling its two sides. */
 #define SHORT_ROW_BYTES 512
@@ -68,7 +61,7 @@ static void interleave_rows(const void *context, size_t first, size_t end) {
         ff_active_kernel.loops.channels(job->to, job->sources, first, end, job->count, size);
         return;
     }
-    size_t batch = ff_max(ff_min(INTERLEAVED_BYTES / row_bytes, BATCH_ROWS), FF_LINE / size + 1);
+    size_t batch = ff_max(ff_min(FF_BATCH_BYTES / row_bytes, BATCH_ROWS), FF_LINE / size + 1);
     for (; first < end; first += batch) interleave_batch(job, first, ff_min(batch, end - first));
 }
 
@@ -126,7 +119,7 @@ static void write_short_rows(const void *context, size_t first, size_t end) {
 static void write_tiny_matrices(const void *context, size_t first, size_t end) {
     const ff_cut_rows *job = context;
     size_t size = job->size, bytes = job->matrix_rows * job->columns * size;
-    for (size_t batch = INTERLEAVED_BYTES / bytes; first < end; first += batch) {
+    for (size_t batch = FF_BATCH_BYTES / bytes; first < end; first += batch) {
         size_t at = first * bytes, count = ff_min(batch, end - first);
         for (ptrdiff_t row = 0; row < (ptrdiff_t)job->matrix_rows; row++) {
             for (ptrdiff_t column = 0; column < (ptrdiff_t)job->columns; column++, at += size) {
@@ -142,8 +135,8 @@ static void write_tiny_matrices(const void *context, size_t first, size_t end) {
 
 void ff_write_cut_rows(const ff_cut_rows *job) {
     size_t cost = 2 * job->rows * job->columns * job->size;
-    if (!job->cuts && job->rows >= MANY_ROWS && job->columns <= TINY_SIDE &&
-        job->matrix_rows <= TINY_SIDE && ff_fits_word(job->size))
+    if (!job->cuts && job->rows >= FF_MANY_ROWS && job->columns <= FF_TINY_SIDE &&
+        job->matrix_rows <= FF_TINY_SIDE && ff_fits_word(job->size))
         ff_share_items(write_tiny_matrices, job, job->rows / job->matrix_rows, cost);
     else if (job->cuts && job->left.element && job->right.element &&
              job->columns * job->size <= SHORT_ROW_BYTES)
