@@ -97,6 +97,7 @@ def test_joblib_workers_are_covered(tmp_path):
     run([*RUN, write(tmp_path, program)], cwd=tmp_path)
 
 
+@pytest.mark.slow
 def test_dask_cluster_workers_are_covered(tmp_path):
     program = """
         from distributed import Client

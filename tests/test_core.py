@@ -41,10 +41,12 @@ def test_best_kernel_is_chosen():
     assert ("neon" if platform.machine() == "aarch64" else best) == _core.KERNEL
 
 
+@pytest.mark.slow
 def test_stress_with_forks(build):
     assert "allocations" in run([build("stress"), 2, 8, "fork"]).stdout
 
 
+@pytest.mark.slow
 def test_shared_loops_end_however_threads_are_delayed(build):
     assert "each chunk ran once" in run([build("workers")]).stdout
 
@@ -53,10 +55,12 @@ def test_fills_are_shared_by_the_rules(build):
     assert "every rule holds" in run([build("sharing")]).stdout
 
 
+@pytest.mark.slow
 def test_lists_go_back_on_systems_like_macos(build):
     assert "both models pass" in run([build("macos_model")]).stdout
 
 
+@pytest.mark.slow
 def test_each_system_call_may_fail(build):
     assert "pthread_create" in run([build("faults")]).stdout
 

@@ -53,6 +53,7 @@ def test_a_short_axis_has_no_empty_chunk():
     assert array.chunks == ((1, 1, 1), (6,)) and da.compute(array.std(), array.max()) == (0, 1)
 
 
+@pytest.mark.slow
 def test_works_with_query_planning():
     run_python(
         """
@@ -162,6 +163,7 @@ on_cluster = pytest.mark.filterwarnings("ignore")  # Dask leaves sockets for the
 
 
 @on_cluster
+@pytest.mark.slow
 def test_workers_make_the_shards_and_a_lost_one_is_replaced(client):
     before = ff.stats()
     array = ff.fill([4000, 1000], 3, layout=rows(40)).persist()

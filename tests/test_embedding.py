@@ -67,7 +67,11 @@ def build_client(directory, include):
     )
 
 
-@pytest.mark.parametrize("include", [ff.get_include(), CLIENTS / "version_1"], ids=["now", "v1"])
+@pytest.mark.parametrize(
+    "include",
+    [ff.get_include(), pytest.param(CLIENTS / "version_1", marks=pytest.mark.slow)],
+    ids=["now", "v1"],
+)
 def test_client(include, tmp_path):
     build_client(tmp_path, include)
     run_python(

@@ -6,6 +6,7 @@ import sys
 import pytest
 from support import ROOT, run
 
+pytestmark = pytest.mark.slow
 LINT = ROOT / ".ci" / "layers.py"
 
 
