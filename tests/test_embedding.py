@@ -134,6 +134,7 @@ def test_version_mismatch_names_both_versions(part, version, tmp_path):
 
 
 @linux_only
+@pytest.mark.slow
 def test_two_compiled_in_copies_do_not_clash(tmp_path):
     run(["cc", "-shared", "-fPIC", "-I", ff.get_include(), "-o", tmp_path / "1.so",
          CLIENTS / "standalone.c", *ff.get_sources()])  # fmt: skip

@@ -6,9 +6,12 @@ import textwrap
 import pytest
 from support import IS_LINUX, IS_SANITIZED, MIB, PRELUDE, run_python
 
-pytestmark = pytest.mark.skipif(
-    not IS_LINUX or IS_SANITIZED, reason="reads Linux's RSS, which a sanitizer distorts"
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(
+        not IS_LINUX or IS_SANITIZED, reason="reads Linux's RSS, which a sanitizer distorts"
+    ),
+]
 needs_glibc = pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="about glibc's heap")
 
 SET_UP = PRELUDE + textwrap.dedent("""

@@ -340,6 +340,7 @@ def test_missing_ml_dtypes_names_the_extra():
     assert "ImportError" in result.stderr and "extra `ml`" in result.stderr
 
 
+@pytest.mark.slow
 def test_command_line_report():
     report = run([sys.executable, "-m", "fastfill"], FASTFILL_KERNEL="portable").stdout
     assert f"fastfill {tf.__version__}" in report and "kernel portable" in report
