@@ -12,7 +12,7 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=100,
+    max_examples=150,
     suppress_health_check=list(HealthCheck),
 )
 settings.register_profile("emulated", settings.get_profile("seeded"), max_examples=40)
